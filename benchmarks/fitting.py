@@ -47,8 +47,8 @@ def report() -> None:
         (bayeslab.QDA(), discriminant_analysis.QuadraticDiscriminantAnalysis()),
         (bayeslab.GaussianNB(), naive_bayes.GaussianNB()),
         (
-            bayeslab.LogisticRegression(),
-            linear_model.LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-8),
+            bayeslab.LogisticRegression(alpha=1),
+            linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-8),
         ),
     ]
     (X, y), few = _data(ROWS), _data(ROWS // 10)

@@ -4,7 +4,7 @@ channels:
 dependencies:
   - python=3.12
   - anywidget>=0.9.13
-  - beautifulsoup4>=4.13
+  - chardet>=7.4
   - contourpy>=1.3
   - ipywidgets>=7.7
   - jupyterlab>=4.4

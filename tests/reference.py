@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from bayeslab import BayesClassifier, Gaussian
 
@@ -36,3 +37,10 @@ def random_problem(seed, M, d, general=False, **shape):
         return BayesClassifier(classes, priors)
     loss = rng.uniform(0.5, 5, (M, M)) * (1 - np.eye(M))
     return BayesClassifier(classes, priors, loss, rng.uniform(0.1, 1) if seed % 2 else None)
+
+
+def sklearn_logistic(alpha, **options):
+    """From version 1.10 scikit-learn takes α itself, and before that C = 1/α."""
+    if "alpha" in LogisticRegression().get_params():
+        return LogisticRegression(alpha=alpha, **options)
+    return LogisticRegression(C=1 / alpha if alpha else np.inf, **options)

@@ -7,9 +7,12 @@ import sys
 import urllib.error
 import urllib.request
 from hashlib import sha256
+from pathlib import Path
 
+import nbformat
 import pytest
 
+from bayeslab import read_dataset
 from bayeslab.app import course
 from bayeslab.app.cli import main
 from tools import browser as web
@@ -124,6 +127,7 @@ def test_the_server_wants_a_token_and_stops_cleanly_on_ctrl_c(tmp_path, words, a
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
     assert "?token=" in log.read_text(encoding="utf-8")
+    assert "Warning" not in log.read_text(encoding="utf-8")
     assert len(log.read_text(encoding="utf-8").splitlines()) <= 7
 
 
@@ -154,3 +158,23 @@ def test_work_saved_in_a_clone_is_brought_over_and_outlives_the_restored_origina
     main([])
     found = [(folder / name).read_text() for name in (FIRST, "mine.csv", SECOND)]
     assert found == ["my notes", "my data", "second edition"]
+
+
+@pytest.mark.parametrize("commit", ["d0ed78d", "2edd61d"])
+def test_a_folder_stored_by_a_release_survives_an_upgrade(commit, tmp_path, monkeypatch):
+    """Each has an untouched start page, a worked chapter and, if it could, an upload."""
+    folder = shutil.copytree(Path(__file__).with_name("stored") / commit, tmp_path / "course")
+    work = {path: path.read_bytes() for path in [folder / FIRST, *folder.glob("uploads/*")]}
+    main(["copy", str(folder)])
+    assert {path: path.read_bytes() for path in work} == work
+    nbformat.validate(nbformat.read(folder / FIRST, as_version=4))
+    for original in course.notebooks():
+        assert (
+            original.name == FIRST or (folder / original.name).read_bytes() == original.read_bytes()
+        )
+    for upload in folder.glob("uploads/*"):
+        data = read_dataset(upload)
+        assert (data.X.tolist(), data.y.tolist()) == (
+            [[1.5], [2], [3.25], [4]],
+            ["niño", "adulto"] * 2,
+        )

@@ -22,7 +22,7 @@ LAYERS = {
     "numerics": {"numpy", "scipy"},
     "theory": {"pandas"},  # only to hand a model the DataFrame that it expects
     "learning": {"sklearn"},
-    "data": {"arff", "bs4", "python_calamine"},
+    "data": {"arff", "chardet", "python_calamine"},
     "exercises": set(),
     "plots": {"matplotlib", "contourpy", "cycler"},
     "live": {"ipywidgets", "anywidget", "traitlets", "IPython"},

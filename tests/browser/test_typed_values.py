@@ -48,3 +48,24 @@ def test_anything_else_is_refused_with_its_reason(read):
     assert "could be 1.500 or 1500" in read("1,500")
     assert "outside the range, 0 to 100" in read("-5", min=0, max=100)
     assert "not a whole number" in read("2.5", whole=True)
+
+
+def test_a_refused_box_stays_marked_while_its_neighbours_are_typed_in(browser):
+    page = browser.new_page()
+    for script in ("dom.js", "typed.js"):
+        page.add_script_tag(path=Path(live.__file__).with_name(script))
+    page.evaluate(
+        """() => {
+            const refusal = add(document.body, "p");
+            for (const name of "abc") numberBox(document.body, name, refusal, () => {}).show(1, {});
+        }"""
+    )
+    for name, typed in zip("abc", ["0", "one", "2,5"], strict=True):
+        page.get_by_label(name).fill(typed)
+        page.keyboard.press("Tab")
+    assert page.locator("[aria-invalid=true]").get_attribute("aria-label") == "b"
+    assert "“one” is not a number" in page.inner_text("p")
+    page.get_by_label("b").fill("1")
+    page.keyboard.press("Enter")
+    assert (page.locator("[aria-invalid=true]").count(), page.inner_text("p")) == (0, "")
+    page.context.close()

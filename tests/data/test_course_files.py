@@ -30,7 +30,7 @@ NOTES = {
 }
 
 
-@pytest.mark.parametrize("name", sorted(RIGHT.keys() - {"open_quote.tsv", "shuffled_id.csv"}))
+@pytest.mark.parametrize("name", sorted(RIGHT.keys() - {"open_quote.tsv"}))
 def test_it_reads_with_no_arguments(name):
     data = read_dataset(FILES / name)
     assert (len(data.y), data.label, data.features) == RIGHT[name]
@@ -42,9 +42,8 @@ def test_text_is_usable_when_named():
     assert read_dataset(FILES / "open_quote.tsv", "column 1", ["column 2"]).X[1, 0][0] == '"'
 
 
-def test_an_identifier_stays_with_a_warning():
-    with pytest.warns(UserWarning, match="'Id'"):
-        assert read_dataset(FILES / "shuffled_id.csv").features == ["Id", "mass"]
+def test_an_identifier_stays_if_it_is_named():
+    assert read_dataset(FILES / "shuffled_id.csv", features=["Id"]).features == ["Id"]
 
 
 def test_arff_with_long_comments_quoted_names_and_gaps(tmp_path):

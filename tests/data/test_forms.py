@@ -185,10 +185,77 @@ def test_whole_number_labels_are_numbers(read):
     assert read("x,y\n1,2.0\n2,10\n3,2\n").y.tolist() == [2, 10, 2]
 
 
-def test_a_row_counter_is_pointed_out(read):
-    with pytest.warns(UserWarning, match="give the label away"):
-        data = read(text([[i, i * i, i % 2] for i in range(12)], ["id", "x", "y"]))
-    assert "'id' counts the rows" in data.notes[0]
+@pytest.mark.parametrize(
+    ("name", "numbers"),
+    [
+        ("Id", [7, 91, 15, 230, 4, 88]),
+        ("patient", [1000, 1003, 1004, 1020, 1021, 1090]),
+        ("n", range(1000, 1036, 3)),
+        ("n", 1000 + np.cumsum([1, 2, 3, 5] * 15)),
+    ],
+)
+def test_an_identifier_is_left_out_unless_it_is_named(read, name, numbers):
+    content = text([[n, i % 5 / 2, i // 3 % 2] for i, n in enumerate(numbers)], [name, "x", "y"])
+    assert (data := read(content)).features == ["x"]
+    assert f"'{name}': it looks like an identifier" in data.notes[0]
+    assert read(content, features=[name, "x"]).X[:, 0].tolist() == list(numbers)
+
+
+def test_a_file_that_is_sorted_by_a_measurement_keeps_it(read):
+    incomes = np.unique(np.random.default_rng(0).integers(20_000, 90_000, 60))
+    assert read(text([[n, n % 2] for n in incomes], ["income", "y"])).features == ["income"]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["1.1", "1.10", "1.2"], ["01", "001", "1"], ["01", "02"], ["5 %", "10 %"], ["1e3", "1000"]],
+)
+def test_labels_stay_as_they_were_written(read, labels):
+    assert read(text([[0.5, label] for label in labels * 2], ["x", "y"])).y.tolist() == labels * 2
+
+
+@pytest.mark.parametrize("rows", [3, 400])
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1250", "délka váha druh kočka pes"),
+        ("cp1250", "długość waga gatunek żółw kot"),
+        ("cp1251", "длина масса вид кошка собака"),
+        ("cp1252", "largo peso clase niño adulto"),
+        ("cp1252", "longueur âge espèce été hiver"),
+        ("cp1252", "Länge Größe Art groß klein"),
+        ("cp1253", "μήκος βάρος είδος γάτα σκύλος"),
+        ("shift_jis", "長さ 重さ 種類 猫 犬"),
+        ("gbk", "长度 重量 种类 猫 狗"),
+    ],
+)
+def test_a_file_in_a_national_encoding_keeps_its_letters(read, encoding, words, rows):
+    *head, first, second = words.split()
+    body = [[i / 4, 2.5, label] for i in range(rows) for label in (first, second)]
+    data = read(text(body, head).encode(encoding))
+    assert ([*data.features, data.label], data.y[:2].tolist()) == (head, [first, second])
+    assert "CSV UTF-8" in data.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("form", "scale"), [("{} %", 0.01), ("{}%", 0.01), ("${}", 1), ("{} €", 1), ("{} kg", 1)]
+)
+def test_numbers_that_share_a_unit_are_numbers(read, form, scale):
+    rows = [[form.format(n), label] for n, label in [(12, "a"), (13.5, "a"), (40, "b"), (7, "b")]]
+    assert read(text(rows, ["x", "y"])).X.ravel() == pytest.approx(
+        np.multiply([12, 13.5, 40, 7], scale)
+    )
+
+
+def test_numbers_in_different_units_are_not_mixed(read):
+    content = text([[0.5, mass, "ab"[i % 2]] for i, mass in enumerate(["2 kg", "500 g"] * 3)])
+    assert read(content).features == ["length"]
+
+
+@pytest.mark.parametrize("first", ["s,m,x", "d,c,s", "s,m,g"])
+def test_a_first_row_of_letters_is_not_taken_for_units(read, first):
+    data = read(f"cap,stem,y\n{first}\n" + "a,b,x\nb,a,z\n" * 3, features=["cap"])
+    assert data.X[:, 0].tolist() == [first[0], *"ababab"]
 
 
 def test_a_cell_may_hold_separators_and_line_breaks(read):

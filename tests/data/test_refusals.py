@@ -49,6 +49,12 @@ REFUSED = {
     "open quotation": (text().replace("41,", '41,"'), "Row 4 .*quotation mark"),
     "thousands or decimals": ('x,y\n"1,234",a\n"2,345",b\n', "'1,234' in row 2.*ambiguous"),
     "decimals or thousands": ("x;y\n1.234;a\n2.345;b\n", "'1.234' in row 2.*ambiguous"),
+    "the same with tabs": ("x\ty\n950\ta\n3.100\tb\n4.125\ta\n", "'3.100' in row 3.*ambiguous"),
+    "a class with no whole row": (
+        "x,y\n1,a\n2,b\nNA,c\n?,c\n4,a\n",
+        "class 'c' has a missing.*'x'",
+    ),
+    "only an identifier": ("id,y\n1,a\n2,b\n3,a\n", "identifier. To use one of 'id', name"),
     "two decimal marks": ("x;y\n1,5;a\n2.5;b\n3,5;a\n", "'2.5' in row 3.*decimal mark"),
     "one name twice": (text(head=["x", "x", "y"]), "Two columns are called 'x'"),
     "one class": ("x,y\n1,a\n2,a\n", "only one class"),

@@ -4,14 +4,11 @@ from scipy.special import ndtr
 
 from bayeslab import BayesClassifier, Gaussian
 from bayeslab.exercises import find
-from bayeslab.exercises.marking import CORRECT
 
 BAYES_ERROR = BayesClassifier([Gaussian(10, 4), Gaussian(14, 4)], [0.75, 0.25]).error()
 
 
 def test_the_bayes_error_is_not_the_inspectors():
-    assert "Bayes error" in find("2.1").verdict(BAYES_ERROR)
-    assert find("2.1").verdict(0.127) == CORRECT
     for answer in (BAYES_ERROR, round(BAYES_ERROR, 3)):
         assert "Bayes error" in find("2.inspector").verdict(answer)
 

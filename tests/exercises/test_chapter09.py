@@ -14,9 +14,3 @@ from bayeslab.exercises import find
 )
 def test_each_slip_in_the_precision_gives_its_own_result(precision, advice):
     assert advice in find("9.spread").verdict(precision**-0.5)
-
-
-def test_the_released_question_does_not_blame_the_prior_for_a_missing_square():
-    verdict = find("9.1").verdict((1 + 2 * 0.25 * 2) ** -0.5)
-    assert verdict.startswith("not yet")
-    assert "left out" not in verdict

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from scipy.special import expit, ndtr
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
@@ -13,6 +12,7 @@ from bayeslab import LaplaceLogistic, as_rule, labs
 from bayeslab.labs._parts import arrays
 from bayeslab.labs.curved import flexible, lift, many
 from bayeslab.learning import polynomial
+from tests.reference import sklearn_logistic
 
 
 def share(text):
@@ -38,7 +38,11 @@ def test_the_grid_gives_the_error_of_a_circle():
 @pytest.mark.parametrize(("degree", "alpha"), [(1, 1.0), (3, 0.0001), (6, 0.1)])
 def test_the_quick_fit_is_the_pipeline(degree, alpha):
     X, y = flexible.TRUTH.sample(80, 39)
-    steps = PolynomialFeatures(degree, include_bias=False), StandardScaler(), LaplaceLogistic(alpha)
+    steps = (
+        PolynomialFeatures(degree, include_bias=False),
+        StandardScaler(),
+        LaplaceLogistic(alpha, penalize_intercept=True),
+    )
     model = make_pipeline(*steps).fit(X, y)
     fit, (training, held_out, true) = flexible._trial(degree, alpha, 39)
     assert training == pytest.approx(1 - model.score(X, y))
@@ -63,7 +67,7 @@ def test_the_averages_over_fifty_samples_that_the_chapter_quotes():
 def test_both_methods_for_many_classes_agree_with_scikit_learn():
     X, y = arrays(many._drawn("surrounded"))
     joint, apart = many._weights(X, y, 0.5)
-    theirs = LogisticRegression(C=2, tol=1e-10, max_iter=1000)
+    theirs = sklearn_logistic(0.5, tol=1e-10, max_iter=1000)
     assert joint[:, 1:] == pytest.approx(theirs.fit(X, y).coef_, abs=1e-4)
     each = OneVsRestClassifier(theirs).fit(X, y).estimators_
     assert apart[:, 1:] == pytest.approx(np.vstack([one.coef_ for one in each]), abs=1e-4)

@@ -5,14 +5,13 @@ import pytest
 from scipy.integrate import quad
 from scipy.special import expit
 from scipy.stats import multivariate_normal, norm
-from sklearn.linear_model import LogisticRegression
 
 from bayeslab import BayesClassifier, Gaussian, labs
 from bayeslab.plots import fitting, probability
 from bayeslab.plots.plane import error_levels
 from bayeslab.theory.log_loss import true_log_loss
 from tests.drawn import artists_of, as_number, inside, labelled, panel, points_in_view
-from tests.reference import CASES
+from tests.reference import CASES, sklearn_logistic
 
 HOURS, PASSED = np.array(CASES["wikipedia_hours"]["setup"]["rows"]).T
 
@@ -84,7 +83,7 @@ def test_the_far_student(opened, preset, slope):
 def test_bands_errors_and_shading_are_those_of_the_fit(opened):
     lab = opened(labs.separable_data, "Penalised")
     ax, points = panel(lab), np.array(lab.settings["points"])
-    oracle = LogisticRegression(C=2, fit_intercept=False, tol=1e-10)
+    oracle = sklearn_logistic(0.5, fit_intercept=False, tol=1e-10)
     w = oracle.fit(np.c_[np.ones(20), points[:, :2]], points[:, 2]).coef_[0]
     spots = points_in_view(ax)
     chances = oracle.predict_proba(np.c_[np.ones(len(spots)), spots])

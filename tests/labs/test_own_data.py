@@ -285,5 +285,5 @@ def test_the_paired_test_and_the_measures_are_those_of_other_libraries():
     assert rows["LDA"]["cells"][-1].endswith(f"{mcnemar(table).pvalue:.3f}")
     for word, score in [("recall", recall_score), ("precision", precision_score), ("F₁", f1_score)]:
         share = score(y, ours, pos_label=np.unique(y)[1])
-        assert f"{word} {100 * share:.1f}" in rows["LDA"]["measures"]
+        assert f"{word} {100 * share:.1f}" in rows["LDA"]["measures"][1]
     bench.close()

@@ -174,16 +174,14 @@ def test_true_classes_are_matched_to_a_models_labels_by_name(model):
     assert rule.risk(truth) == pytest.approx(0.9 * false_alarm + 0.5 * miss, abs=1e-6)
     assert rule.confusion(truth)[0, 1] == pytest.approx(miss, abs=1e-6)
     assert rule.simulate(under=truth).error == pytest.approx(0.45, abs=0.01)
-    with pytest.raises(ValueError, match="labelled"):
+    with pytest.raises(ValueError, match=r"\['ill', 'well'\].*\['well', 'sick'\]"):
         rule.error(BayesClassifier({"well": Gaussian(0, 1), "sick": Gaussian(3, 1)}))
 
 
-def test_names_match_two_problems_but_numbers_do_not():
+def test_names_match_two_problems():
     low, high = Gaussian(0, 1), Gaussian(2, 1)
     turned = BayesClassifier({"b": high, "a": low})
     assert BayesClassifier({"a": low, "b": high}).error(turned) == pytest.approx(stats.norm.sf(1))
-    numbered = BayesClassifier({1: low, 0: high})
-    assert LDA().fit(*numbered.sample(2000)).error(numbered) == pytest.approx(0.1587, abs=0.002)
 
 
 def test_a_model_that_refuses_text_and_gaps_gets_them_prepared_inside_the_folds():

@@ -20,9 +20,7 @@ from bayeslab.data.bundled import FILES
 
 CANCER = load_dataset("wdbc", ["mean_area", "mean_texture", "mean_smoothness"])
 RESULTS = compare(CANCER.X, CANCER.y)
-LOGISTIC = make_pipeline(
-    StandardScaler(), LogisticRegression(C=1, solver="newton-cholesky", tol=1e-10)
-)
+LOGISTIC = make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cholesky", tol=1e-10))
 
 
 def held_out(model, method="predict"):

@@ -25,7 +25,10 @@ def sample(seed):
 
 
 def test_the_reference_case():
-    model, points = LaplaceLogistic(SETUP["alpha"]).fit(HOURS, PASSED), SETUP["points"]
+    model, points = (
+        LaplaceLogistic(SETUP["alpha"], penalize_intercept=True).fit(HOURS, PASSED),
+        SETUP["points"],
+    )
     exact = ExactPosterior(model, HOURS, PASSED)
     found = {
         "map": model.mean_,
@@ -46,7 +49,9 @@ def test_the_reference_case():
 
 
 def test_sampled_weights_have_the_posteriors_moments():
-    weights = LaplaceLogistic(0.25).fit(HOURS, PASSED).sample_weights(200_000)
+    weights = (
+        LaplaceLogistic(0.25, penalize_intercept=True).fit(HOURS, PASSED).sample_weights(200_000)
+    )
     assert weights.mean(axis=0) == pytest.approx(EXPECTED["map"], abs=0.01)
     assert np.cov(weights.T) == pytest.approx(np.array(EXPECTED["covariance"]), rel=0.015)
 
@@ -56,7 +61,7 @@ def test_the_evidence_is_that_of_scikit_learns_gaussian_process(fit_intercept):
     X, y = random_problem(3, 2, 4, spread=0.7).sample(60)
     kernel = ConstantKernel(1 / 0.3, "fixed") * DotProduct(float(fit_intercept), "fixed")
     expected = GaussianProcessClassifier(kernel, optimizer=None).fit(X, y)
-    model = LaplaceLogistic(0.3, fit_intercept).fit(X, y)
+    model = LaplaceLogistic(0.3, fit_intercept, penalize_intercept=True).fit(X, y)
     assert model.log_evidence_ == pytest.approx(expected.log_marginal_likelihood_value_, abs=1e-6)
 
 
@@ -104,7 +109,7 @@ def test_under_a_prior_a_copy_is_the_column_times_root_two(seed, unit):
     X, y = sample(seed)
     X = X * [unit, 1, 1]
     copied, scaled = np.c_[X, X[:, 0]], X * [np.sqrt(2), 1, 1]
-    first, second = LaplaceLogistic().fit(copied, y), LaplaceLogistic().fit(scaled, y)
+    first, second = (LaplaceLogistic(penalize_intercept=True).fit(Z, y) for Z in (copied, scaled))
     assert first.predict_proba(copied) == pytest.approx(second.predict_proba(scaled), rel=1e-6)
     assert first.log_evidence_ == pytest.approx(second.log_evidence_, abs=1e-6)
 
@@ -139,7 +144,7 @@ def test_raw_wdbc_and_more_features_than_rows_match_the_plain_formula():
     data = load_dataset("wdbc")
     for rows in (slice(None), slice(15, 25)):
         X = np.c_[np.ones(len(data.X)), data.X][rows]
-        model = LaplaceLogistic().fit(X[:, 1:], data.y[rows])
+        model = LaplaceLogistic(penalize_intercept=True).fit(X[:, 1:], data.y[rows])
         s = expit(X @ model.mean_)
         expected = np.linalg.inv(np.eye(31) + X.T * (s * (1 - s)) @ X)
         assert model.covariance_ == pytest.approx(expected, abs=1e-7)
@@ -153,10 +158,10 @@ def test_with_nothing_to_fit_every_answer_is_one_half():
 def test_the_challenger_figures():
     data = load_dataset("challenger")
     centre = data.X.mean()
-    model = LaplaceLogistic().fit(data.X - centre, data.y)
+    model = LaplaceLogistic(penalize_intercept=True).fit(data.X - centre, data.y)
     assert expit(model.decision_function([31 - centre])) == pytest.approx(0.9995, abs=5e-5)
     assert model.predict_proba([31 - centre])[0, 1] == pytest.approx(0.947, abs=5e-4)
-    raw = LaplaceLogistic().fit(data.X, data.y)
+    raw = LaplaceLogistic(penalize_intercept=True).fit(data.X, data.y)
     assert raw.predict_proba([31])[0, 1] == pytest.approx(0.47, abs=5e-3)
 
 

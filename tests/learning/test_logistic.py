@@ -3,14 +3,13 @@
 import numpy as np
 import pytest
 from scipy.special import expit, softmax
-from sklearn import linear_model
 from statsmodels.discrete.discrete_model import Logit, MNLogit
 
 from bayeslab import ConvergenceWarning, LogisticRegression, load_dataset
 from bayeslab.learning import logistic
 from bayeslab.learning import softmax as many
 from bayeslab.numerics import optimisers
-from tests.reference import CASES
+from tests.reference import CASES, sklearn_logistic
 
 HOURS, PASSED = np.array(CASES["wikipedia_hours"]["setup"]["rows"]).T
 
@@ -64,8 +63,8 @@ def test_agrees_with_scikit_learn(M, alpha, intercept):
     X, y = problem(M)
     ours = LogisticRegression(alpha, intercept != "none", intercept == "penalised").fit(X, y)
     columns = with_ones(X) if intercept == "penalised" else X
-    theirs = linear_model.LogisticRegression(
-        C=1 / alpha if alpha else np.inf,
+    theirs = sklearn_logistic(
+        alpha,
         fit_intercept=intercept == "free",
         solver="newton-cholesky",
         tol=1e-12,

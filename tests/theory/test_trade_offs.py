@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from bayeslab import BayesClassifier, ThresholdRule
 from bayeslab.theory import trade_offs
@@ -29,3 +30,18 @@ def test_a_miss_that_costs_a_thousand_false_alarms():
     cut = CASES["bishop_cancer"]["expected"]["posterior_threshold"]
     assert trade_offs.posterior_cut(1000) == pytest.approx(cut)
     assert trade_offs.implied_loss(cut) == pytest.approx(1000)
+
+
+@pytest.mark.parametrize("turn", [1, -1])
+@pytest.mark.parametrize("second", [stats.expon(), stats.uniform(0, 2), stats.norm(9, 1)])
+def test_minimax_where_the_least_favourable_prior_is_0_or_1(second, turn):
+    """The second class costs 1 at best, and a cut at 0 costs the first only 10 Φ(−3)."""
+    loss = np.array([[0, 10], [10, 1]])[::turn, ::turn]
+    rule = BayesClassifier([stats.norm(-3, 1), second][::turn], loss=loss).minimax()
+    assert rule.class_risks().max() == pytest.approx(1)
+
+
+def test_a_neyman_pearson_rule_has_the_risk_of_its_problem():
+    problem = BayesClassifier([stats.norm(0), stats.norm(2)], [0.9, 0.1], [[0, 1], [5, 0]])
+    missed = stats.norm.cdf(stats.norm.isf(0.05) - 2)
+    assert problem.neyman_pearson(0.05).risk() == pytest.approx(0.9 * 0.05 + 0.5 * missed)

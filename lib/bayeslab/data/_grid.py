@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+import chardet
 import numpy as np
-from bs4 import UnicodeDammit
 from numpy.typing import NDArray
 
 from bayeslab.data import _delimited, _typed_files, limits
@@ -16,6 +16,17 @@ from bayeslab.data import _delimited, _typed_files, limits
 Cells = NDArray[Any]
 MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "?")
 _TEXT = np.dtypes.StringDType()  # a quarter of the memory of Python's strings
+_ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp932",
+    "gbk",
+]
 _BATCH = 2000
 _WIDEST = limits.MOST_COLUMNS + limits.MOST_TITLE_ROWS  # room for an index and empty columns
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff"))
@@ -35,11 +46,21 @@ def read_grid(content: bytes, notes: list[str]) -> Grid:
     limits.check_size(len(content))
     if content.startswith((_typed_files.ZIP, _typed_files.XLS)):
         return _collect(_typed_files.workbook_rows(content, notes), None)
-    if not content.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):
+    # It is shown just the words in doubt: among thousands of digits it takes "niño" for Polish.
+    words = [
+        word for word in dict.fromkeys(re.findall(rb"[@-\xff]{2,}", content)) if max(word) > 127
+    ]
+    found = chardet.detect(
+        b" ".join(words), include_encodings=_ENCODINGS, empty_input_encoding="cp1252"
+    )
+    encoding = found["encoding"] or "utf-8"
+    text = content.decode(encoding, errors="replace")
+    if not text.strip("\ufeff\0 \t\r\n"):
         raise ValueError("The file is empty.")
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if len(re.findall("[\0-\b\x0e-\x19]", text[:2000])) > 4 + len(text[:2000]) / 20:
         raise ValueError('The file is neither a workbook nor text. Save it as "CSV UTF-8" or xlsx.')
+    if not text.isascii() and "utf" not in encoding.lower():
+        notes.append(f'Read as {encoding}. If letters look wrong, save the file as "CSV UTF-8".')
     if _typed_files.ARFF.match(text):
         return _collect(_typed_files.arff_rows(text), None)
     separator = _delimited.separator_of(text)

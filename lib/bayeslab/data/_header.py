@@ -8,15 +8,13 @@ import numpy as np
 
 from bayeslab.data import limits
 from bayeslab.data._grid import MISSING, Grid, tidy
-from bayeslab.data._numbers import marks_that_fit, value
+from bayeslab.data._numbers import UNIT, marks_that_fit, value
 from bayeslab.data.wording import names, rows
 
 _SAMPLE, _SHORT = 200, 10
-# What stands under a column's name: Orange's type or role, or a unit.
-_ABOUT = re.compile(
-    r"[cdst]|continuous|discrete|string|class|meta|ignore|[(\[].*[)\]]|[-–—%€$]|°\w?|years?|days?"
-    r"|[kcmµμnd]?(m|g|s|l|L|Hz|Pa|V|W|mol)[23²³]?(/\S+)?|min|h|in|ft|lbs?|mmHg|bpm|ppm"
-)
+# Orange writes each column's type under its name, and its role under that.
+_ORANGE = re.compile(r"continuous|discrete|string|class|meta|ignore")
+_ABOUT = re.compile(rf"[cdst]|{_ORANGE.pattern}|[(\[].*[)\]]|[-–—]|{UNIT}")
 
 
 class Start(NamedTuple):
@@ -39,10 +37,15 @@ def without_units(grid: Grid, notes: list[str]) -> tuple[Grid, str | None]:
     top = [[tidy(cell) for cell in row] for row in grid.cells[:_SAMPLE].tolist()]
 
     def is_about(i: int) -> bool:
+        """Letters such as s and m are units only over numbers, or beside one of Orange's words."""
         said = [(j, cell) for j, cell in enumerate(top[i]) if cell]
-        known = [(j, cell) for j, cell in said if _ABOUT.fullmatch(cell)]
-        novel = sum(all(row[j] != cell for row in top[i + 2 :]) for j, cell in known)
-        return 2 * novel > len(said) and not any(map(marks_that_fit, top[i]))
+        known = [j for j, cell in said if _ABOUT.fullmatch(cell) and cell not in below(i + 1, j)]
+        meant = any(marks_that_fit(cell) for j in known for cell in below(i, j))
+        meant |= any(map(_ORANGE.fullmatch, top[i] + top[i + 1]))
+        return meant and 2 * len(known) > len(said) and not any(map(marks_that_fit, top[i]))
+
+    def below(i: int, j: int) -> list[str]:
+        return [row[j] for row in top[i + 1 :]]
 
     for i, row in enumerate(top[: min(limits.MOST_TITLE_ROWS, len(top) - 3)]):
         if any(map(marks_that_fit, row)):

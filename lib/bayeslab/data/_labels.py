@@ -15,9 +15,8 @@ from bayeslab.data.wording import names, quoted
 def read_labels(
     column: Column, keep: NDArray[np.bool_], row_numbers: NDArray[np.intp], notes: list[str]
 ) -> NDArray[Any]:
-    """The labels of the kept rows: numbers if all are numbers, and otherwise text."""
-    as_numbers = column.kind == "numbers" and not column.problem
-    labels = _numbers(column, keep) if as_numbers else column.texts(keep)
+    """Give the labels of the kept rows."""
+    labels = column.labels(keep)
     counts = Counter(labels)
     _check(column.name, list(counts))
 
@@ -26,11 +25,11 @@ def read_labels(
 
     if column.problem:
         notes.append(f"The labels are kept as text. {column.problem}")
-    if not as_numbers and len(set(column.cells[keep].tolist())) > len(counts):
+    if isinstance(labels[0], str) and len(set(column.cells[keep].tolist())) > len(counts):
         notes.append("Labels that differ only in spaces round them were taken as one class.")
     alike = defaultdict(list)
-    for label in [] if as_numbers else counts:
-        alike["".join(unicodedata.normalize("NFKC", label).casefold().split())].append(label)
+    for label in counts:
+        alike["".join(unicodedata.normalize("NFKC", str(label)).casefold().split())].append(label)
     for group in alike.values():
         if len(group) > 1:
             notes.append(
@@ -40,13 +39,6 @@ def read_labels(
     if lone := [label for label, count in counts.items() if count == 1]:
         notes.append(f"A class with only one row may be a slip: {', '.join(map(first_row, lone))}.")
     return np.array(labels)
-
-
-def _numbers(column: Column, keep: NDArray[np.bool_]) -> list[Any]:
-    numbers = column.numbers[keep]
-    if np.abs(numbers).max() >= 2**53:  # long codes would be rounded into one another
-        return column.texts(keep)
-    return (numbers.astype(int) if (numbers % 1 == 0).all() else numbers).tolist()
 
 
 def _check(name: str, classes: list[Any]) -> None:

@@ -10,6 +10,11 @@ from numpy.typing import NDArray
 from bayeslab.data._grid import Cells, tidy
 
 OTHER_MARK = {".": ",", ",": "."}
+UNIT = (
+    r"[%€$£¥]|°\w?|years?|days?|min|h|in|ft|lbs?|mmHg|bpm|ppm"
+    r"|[kcmµμnd]?(?:m|g|s|l|L|Hz|Pa|V|W|mol)[23²³]?(?:/\S+)?"
+)
+_WITH_UNIT = re.compile(rf"(?:([€$£¥])\s?)?([-+−]?\d[\d.,\s'’]*?)\s?({UNIT})?")
 _GAPS = " \u00a0\u202f'’"
 
 
@@ -39,6 +44,14 @@ def proven_mark(cells: Cells) -> str | None:
     sample = cells[:: 1 + len(cells) // 500].tolist()
     proofs = Counter(fits[0] for fits in map(marks_that_fit, sample) if len(fits) == 1)
     return max(proofs, key=proofs.__getitem__, default=None)
+
+
+def without_unit(cells: Cells) -> tuple[Cells, str]:
+    """Take off the unit, as in 12 % or $5, if the numbers all have the same one."""
+    found = (_WITH_UNIT.fullmatch(cell) for cell in cells[:: 1 + len(cells) // 500].tolist())
+    units = {each[1] or each[3] or "" for each in found if each}
+    unit = units.pop() if len(units) == 1 else ""
+    return np.strings.strip(np.strings.replace(cells, unit, "")) if unit else cells, unit
 
 
 def holding(cells: Cells, character: str) -> NDArray[np.bool_]:

@@ -1,9 +1,9 @@
 """One column, read as numbers or as text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,9 @@ from bayeslab.data import _numbers, limits
 from bayeslab.data._grid import Cells, is_missing, tidy
 from bayeslab.data.wording import quoted, rows
 
-_ID_NAME = re.compile(r"(?i:(.*[\s_.])?(id|index|no|nr|row)\.?|id[\s_.].*)|.*[a-z]I[dD]")
+_ID_NAME = re.compile(
+    r"(?i:(.*[\s_.])?(id|index|no|nr|row)\.?|id[\s_.].*|patient|subject|record)|.*[a-z]I[dD]"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,29 +39,51 @@ class Column:
 
     @cached_property
     def is_identifier(self) -> bool:
-        """Whole numbers that hardly recur, and are named so or leave few gaps between them."""
-        n = len(self.numbers)
-        if not (self.numbers % 1 == 0).all() or self.distinct < 0.9 * n:
+        """Whole numbers that are named so, or so close together that measurements would recur."""
+        numbers = self.numbers[~self.missing]
+        if not ((numbers % 1 == 0) & (np.abs(numbers) < 2**62)).all() or self.kind != "numbers":
             return False
-        dense = self.distinct == n >= 10 and np.ptp(self.numbers) < 1.1 * n
-        return bool(dense or _ID_NAME.fullmatch(self.name))
+        n, steps = len(numbers), np.diff(np.sort(numbers)).astype(np.int64)
+        dense = (
+            n >= 10 and steps.all() and steps.sum() / np.gcd.reduce(steps) < n * max(1.1, n / 10)
+        )
+        return bool(dense or (_ID_NAME.fullmatch(self.name) and self.distinct >= 0.9 * n))
+
+    @property
+    def role(self) -> str:
+        return "identifier" if self.is_identifier else self.kind
 
     def texts(self, keep: NDArray[np.bool_]) -> list[str]:
         cells = self.cells[keep].tolist()
         tidied = {cell: tidy(cell) for cell in set(cells)}
         return [tidied[cell] for cell in cells]
 
+    def labels(self, keep: NDArray[np.bool_]) -> list[Any]:
+        """They are numbers only if that loses nothing. It would of 01, or 1.1 beside 1.10."""
+        texts, numbers = self.texts(keep), self.numbers[keep]
+        written = {re.sub(r"^\+|[.,]0+$", "", text) for text in set(texts)}
+        plain = all(_numbers.marks_that_fit(t) and not re.match(r"0\d|\d{16}", t) for t in written)
+        if (
+            self.problem
+            or self.kind != "numbers"
+            or not plain
+            or len(written) > len(np.unique(numbers))
+        ):
+            return texts
+        return (numbers.astype(int) if (np.mod(numbers, 1) == 0).all() else numbers).tolist()
+
 
 def read_columns(
     named: dict[str, Cells], row_numbers: NDArray[np.intp], separator: str | None
 ) -> list[Column]:
-    proofs = {name: _numbers.proven_mark(np.strings.strip(cells)) for name, cells in named.items()}
+    bare = {name: _numbers.without_unit(np.strings.strip(raw)) for name, raw in named.items()}
+    proofs = {name: _numbers.proven_mark(cells) for name, (cells, _) in bare.items()}
     in_file = {mark for mark in proofs.values() if mark}
     columns = []
-    for name, raw in named.items():
-        cells = np.strings.strip(raw)
+    for name, (cells, unit) in bare.items():
         mark = _decimal_mark(cells, proofs[name], in_file, separator)
-        columns.append(_column(name, raw, cells, mark, row_numbers))
+        column = _column(name, named[name], cells, mark, row_numbers)
+        columns.append(replace(column, numbers=column.numbers / 100) if unit == "%" else column)
     return columns
 
 
@@ -72,6 +96,9 @@ def _decimal_mark(
         return proven or "."
     if len(in_file) == 1:
         return next(iter(in_file))
+    # A tab or a space implies nothing, and 950 beside 3.100 suggests thousands.
+    if separator not in (",", ";", None) and np.strings.isdigit(cells).any():
+        return None
     usual = "," if separator == ";" else "."
     return usual if used == {usual} else None
 

@@ -1,6 +1,5 @@
 """Your own file as a data set."""
 
-import warnings
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -16,10 +15,11 @@ from bayeslab.data.dataset import Dataset
 from bayeslab.data.table import Table, read_table
 from bayeslab.data.wording import counted, names, quoted, rows
 
-_IDENTIFIER = (
-    "Column {} counts the rows or is an identifier. It can give the label away, so it is better "
-    "left out of the features."
-)
+_LEFT_OUT = {
+    "text": "text, not numbers",
+    "empty": "no values",
+    "identifier": "it looks like an identifier, which can give the label away",
+}
 
 
 def read_dataset(
@@ -32,20 +32,16 @@ def read_dataset(
     """Read a table with one row for each case.
 
     `label` names the column of classes, by default the last. `features` default to the other
-    columns of numbers; if you name a column of text, `X` holds both floats and strings. Rows that
-    lack a chosen column are left out, and `.notes` says so. With `keep_gaps` they stay, with NaN
-    or the text "missing", and `compare` fills them inside its folds. What cannot be read for
-    certain raises a ValueError that names the row, the value and the fix.
+    columns of numbers, less identifiers; if you name a column of text, `X` holds both floats and
+    strings. Rows that lack a chosen column are left out, and `.notes` says so. With `keep_gaps`
+    they stay, with NaN or the text "missing", and `compare` fills them inside its folds. What
+    cannot be read for certain raises a ValueError that names the row, the value and the fix.
 
     >>> from bayeslab.data.bundled import FILES
     >>> read_dataset(FILES / "iris.csv", label="species").X.shape
     (150, 4)
     """
-    data = choose(table := table_at(path), label, features, keep_gaps)
-    for name in data.features if features is None else []:
-        if table.column(name).is_identifier:
-            warnings.warn(_IDENTIFIER.format(quoted(name)), stacklevel=2)
-    return data
+    return choose(table_at(path), label, features, keep_gaps)
 
 
 def table_at(path: str | PathLike[str]) -> Table:
@@ -69,26 +65,25 @@ def choose(
         chosen = [table.column(name) for name in wanted]
     _check_features(chosen, target)
 
-    keep = _complete_rows(table, [target] if keep_gaps else [*chosen, target], notes)
+    keep = _complete_rows(table, [] if keep_gaps else chosen, target, notes)
     y = read_labels(target, keep, table.row_numbers, notes)
     notes += [column.note for column in chosen if column.note]
-    notes += [_IDENTIFIER.format(quoted(c.name)) for c in chosen if c.is_identifier]
     return Dataset(_matrix(chosen, keep), y, [c.name for c in chosen], target.name, notes)
 
 
 def _columns_of_numbers(table: Table, target: Column, notes: list[str]) -> list[Column]:
     others = [column for column in table.columns if column is not target]
-    for kind, reason in [("text", "text, not numbers"), ("empty", "no values")]:
-        if left_out := [column.name for column in others if column.kind == kind]:
+    for role, reason in _LEFT_OUT.items():
+        if left_out := [column.name for column in others if column.role == role]:
             notes.append(f"Left out {names(left_out, 20)}: {reason}.")
     notes += [column.note for column in others if column.kind == "text" and column.note]
-    chosen = [column for column in others if column.kind == "numbers"]
-    if not chosen:
-        raise ValueError(
-            f"There is no column of numbers besides the label {quoted(target.name)}. To use text, "
-            f"name it among the features: {names([c.name for c in others if c.kind == 'text'])}."
-        )
-    return chosen
+    if chosen := [column for column in others if column.role == "numbers"]:
+        return chosen
+    raise ValueError(
+        f"There is no column of numbers besides the label {quoted(target.name)}, but for any "
+        f"identifier. To use one of {names([c.name for c in others if c.kind != 'empty'])}, name "
+        "it among the features."
+    )
 
 
 def _check_features(chosen: list[Column], target: Column) -> None:
@@ -105,12 +100,21 @@ def _check_features(chosen: list[Column], target: Column) -> None:
             raise ValueError(column.problem)
 
 
-def _complete_rows(table: Table, columns: list[Column], notes: list[str]) -> NDArray[np.bool_]:
+def _complete_rows(
+    table: Table, features: list[Column], target: Column, notes: list[str]
+) -> NDArray[np.bool_]:
+    columns = [*features, target]
     lacking = np.logical_or.reduce([column.missing for column in columns])
     culprits = names([column.name for column in columns if column.missing.any()])
     if lacking.all():
         raise ValueError(f"Every row has a missing value in one of {culprits}. Choose fewer.")
     if lacking.any():
+        gone = sorted({*target.texts(lacking & ~target.missing)} - {*target.texts(~lacking)})
+        if gone and target.distinct <= limits.MOST_CLASSES:
+            raise ValueError(
+                f"Every row of the class {names(gone)} has a missing value in one of {culprits}, "
+                "so the class would vanish. Choose other features, or keep the gaps (keep_gaps)."
+            )
         lost = table.row_numbers[lacking]
         notes.append(
             f"Left out {counted(len(lost), 'row')} ({rows(lost)}) with a missing value "

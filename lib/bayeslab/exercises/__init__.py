@@ -30,6 +30,8 @@ def find(exercise: str | Exercise) -> Exercise:
     known = import_module(module).EXERCISES if find_spec(module) else {}
     if str(exercise) not in known:
         raise ValueError(
-            f"there is no exercise {exercise!r}; write it as the notebook does, as in '1.2'"
+            f"there is no exercise {exercise!r}. Write it as the notebook does, as in '1.2'. If "
+            "you did, your notebook is an older one: rename it and run `bayeslab` again to get "
+            "the current chapter beside it"
         )
     return known[str(exercise)]

@@ -75,27 +75,6 @@ def _report(part: int, answer: Any, problem: BayesClassifier, *_: Any) -> float:
 
 
 EXERCISES = {
-    # Only released notebooks ask 2.1 and 2.3: in each, a likely mistake rounds to the right number.
-    "2.1": Exercise(
-        right=0.75 * ndtr(-1.5) + 0.25 * ndtr(-0.5),
-        hint="Take the tail of each class beyond 13, weight it by its prior, and add the two.",
-        mistakes={
-            "That is the Bayes error. The inspector cuts at 13.": _inspector(12 + log(3)),
-            "Weight each tail by its prior before you add them.": ndtr(-1.5) + ndtr(-0.5),
-            "The priors are not equal: three machines in four are sound.": (
-                (ndtr(-1.5) + ndtr(-0.5)) / 2
-            ),
-            "Divide the distances by σ = 2, not by the variance 4.": (
-                0.75 * ndtr(-0.75) + 0.25 * ndtr(-0.25)
-            ),
-            "The priors are swapped. The tail above 13 belongs to the sound machines.": (
-                0.25 * ndtr(-1.5) + 0.75 * ndtr(-0.5)
-            ),
-            "That is the chance of being right. Take the other side of each curve.": (
-                0.75 * ndtr(1.5) + 0.25 * ndtr(0.5)
-            ),
-        },
-    ),
     "2.2": Exercise(
         right=lambda p1, p2, prior: np.minimum(prior * p1, (1 - prior) * p2).sum(),
         trials=[
@@ -116,16 +95,6 @@ EXERCISES = {
             "That ignores x. Take the minimum at each value, with np.minimum, and then sum.": (
                 lambda p1, p2, prior: min(prior, 1 - prior)
             ),
-        },
-    ),
-    "2.3": Exercise(
-        right=ndtr(-2),
-        hint="Find the new σ, then Δ = |μ₂ − μ₁|/σ, then Φ(−Δ/2).",
-        mistakes={
-            "That is the error of a single reading. Averaging halves σ.": ndtr(-1),
-            "The threshold is only half of Δ from each mean: Φ(−Δ/2).": ndtr(-4),
-            "Each tail is weighted by its prior of ½, so the two make one Φ(−Δ/2).": 2 * ndtr(-2),
-            "A better measurement does more than halve the error. Halve σ.": ndtr(-1) / 2,
         },
     ),
     "2.4": Exercise(

@@ -147,17 +147,6 @@ EXERCISES = {
             "That is spam's product. Divide it by the sum of both.": 0.2 * 7 / 12 * 1 / 12,
         },
     ),
-    "5.4": Exercise(
-        right=_share(0.2 * 2**3, 0.8),
-        hint="Multiply the prior odds by the likelihood ratio, once for each copy.",
-        mistakes={
-            "That is the true posterior. Naive Bayes counts all three copies.": _share(0.4, 0.8),
-            "The prior is counted only once.": _share(0.4**3, 0.8**3),
-            "You left out the prior.": _share(8, 1),
-            "The factors multiply: the ratio is cubed, not tripled.": _share(0.2 * 6, 0.8),
-            "Those are the odds. The probability is odds / (1 + odds).": 2.0,
-        },
-    ),
     "5.5": Exercise(
         right=lambda factors, priors: softmax(_log_joint(factors, priors)),
         trials=[

@@ -87,6 +87,7 @@ EXERCISES = {
             (np.array([0.5, -1, 1]), _X, 1),
             (np.array([0.5, -1, 1]), _X, -1),
             (np.zeros(3), _X, -1),
+            (np.zeros(3), _X, 1),
             (np.array([0.01, 0, 0]), _X, 1),
         ],
         random=lambda rng: (rng.normal(size=3), np.r_[1, rng.normal(size=2)], rng.choice([-1, 1])),

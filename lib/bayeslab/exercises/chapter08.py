@@ -206,7 +206,12 @@ EXERCISES = {
                 lambda X, t, alpha, _: _newton(X, t, alpha, 1)
             ),
         },
-        showing=Showing(_PARTS, _fitted, logistic.LogisticRegression(1), settings={"n": 100}),
+        showing=Showing(
+            _PARTS,
+            _fitted,
+            logistic.LogisticRegression(1, penalize_intercept=True),
+            settings={"n": 100},
+        ),
     ),
     "8.data": Exercise(
         right=(*_VALIDATION_LOSSES, 1),
@@ -224,6 +229,9 @@ EXERCISES = {
             "Those are the training losses. Score the validation rows.": (*_TRAINING_LOSSES, 1),
             "The validation rows are on their own scale. Use the training centre and spread.": (
                 (0.321701, 0.117535, 0.220145, 1)
+            ),
+            "Those fits leave w₀ out of the prior. Pass penalize_intercept=True.": (
+                (0.337462, 0.127029, 0.231776, 1)
             ),
             "Those are sums over the rows. The question asks for means.": (
                 (*(284 * loss for loss in _VALIDATION_LOSSES), 1)

@@ -42,7 +42,7 @@ def _rows_and_covariance(rng: np.random.Generator) -> tuple[Array, Array]:
 
 
 def _laplace(X: Array, y: Array, alpha: float) -> tuple[Array, Array]:
-    model = LaplaceLogistic(alpha).fit(X[:, 1:], y)
+    model = LaplaceLogistic(alpha, penalize_intercept=True).fit(X[:, 1:], y)
     return model.mean_, model.covariance_
 
 
@@ -56,7 +56,7 @@ def _variance(new: Array, Sigma: Array) -> Any:
 
 
 def _predictive(X: Array, y: Array, alpha: float) -> Any:
-    model = LaplaceLogistic(alpha).fit(X[:, 1:], y)
+    model = LaplaceLogistic(alpha, penalize_intercept=True).fit(X[:, 1:], y)
     return lambda new: model.predict_proba(new[:, 1:])[:, 1]
 
 
@@ -94,18 +94,6 @@ _MUSHROOMS = BayesClassifier(
 _X = np.array([[1.0, -2], [1, 0.5], [1, 1], [1, 3]])
 
 EXERCISES = {
-    # Asked only by released notebooks: at x = 2, several slips give one result.
-    "9.1": Exercise(
-        right=(1 + 2 * 0.25 * 2**2) ** -0.5,
-        hint="At w = 0 each point has s = ½. Add up α + Σ s(1 − s)x², then take 1/√.",
-        mistakes={
-            "That is the precision A. The spread is 1/√A.": 3.0,
-            "That is the variance. Take its square root.": 1 / 3,
-            "That has a precision of 2. Add α and ¼x² for each of the two points.": 2**-0.5,
-            "That has a precision of 5. Each point adds s(1 − s)x², with s = ½.": 5**-0.5,
-            "That is the prior's spread. Both points add to the precision.": 1.0,
-        },
-    ),
     "9.2": Exercise(
         right=_precision,
         trials=[(_X, np.array([-0.5, 0.8]), 0.3), (_X[:3], np.array([1.0, -0.2]), 2.0)],

@@ -137,9 +137,12 @@ EXERCISES = {
         },
     ),
     "14.collector": Exercise(
-        right=236 / _MESSAGES,
+        right=219 / _MESSAGES,
         hint="Delete the four columns from the logs, and cross-validate with equal costs.",
         mistakes={
+            "Those are the old folds. Some rows are now copies, so let `held_out` deal anew.": (
+                236 / _MESSAGES
+            ),
             "That is the error with all 57 features.": 199 / _MESSAGES,
             "That is for the raw features. Take their logs, as in step 2.": 291 / _MESSAGES,
         },
@@ -250,11 +253,11 @@ EXERCISES = {
         },
     ),
     "14.all-rows": Exercise(
-        right=(265 / 4601, 57 / 1797),
+        right=(272 / 4601, 57 / 1797),
         hint="Use the features and models that you chose, on all of `X` and all of `pixels`.",
         mistakes={
             "Those are for the training sets. Use every row.": (199 / _MESSAGES, 43 / _DIGITS),
-            "The first is for the raw features. Take their logs.": (349 / 4601, 57 / 1797),
+            "The first is for the raw features. Take their logs.": (376 / 4601, 57 / 1797),
         },
     ),
 }

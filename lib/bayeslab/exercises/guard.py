@@ -1,17 +1,21 @@
-"""Running the reader's code, which may fail in any way or never stop."""
+"""Running the reader's code, which may fail in any way, never stop, or never stop printing."""
 
+import ctypes
+import io
 import sys
 import sysconfig
 import threading
 import time
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 Result = TypeVar("Result")
 SECONDS = 5.0  # of processor time, for one call
+_MOST_LINES, _MOST_LETTERS = 10, 1000
 _LIBRARIES = (
     *{sysconfig.get_path(name) for name in ("stdlib", "purelib")},
     str(Path(__file__).parents[1]),
@@ -21,34 +25,24 @@ _inside = threading.local()
 
 
 class Failed(Exception):
-    """In words for the reader. `__cause__` is what was raised, if anything."""
+    """The message is in words for the reader. `__cause__` is what was raised, if anything."""
 
 
 class _OutOfTime(BaseException):
-    """Not an Exception, which the reader's own loop might catch."""
+    """This is not an Exception, which the reader's own loop might catch."""
 
 
 def guarded(function: Callable[..., Result], *arguments: Any, strict: bool = False) -> Result:
-    """Call it, watching only the reader's own lines. If `strict`, an overflow is a failure."""
-    if getattr(_inside, "now", False):
+    """Call it, with a limit on its time and its output. If `strict`, an overflow is a failure."""
+    if getattr(_inside, "call", False):
         return function(*arguments)
-    processor, clock = time.thread_time() + SECONDS, time.monotonic() + 12 * SECONDS
-
-    def watch(frame: Any, event: str, _: Any) -> Any:
-        if event == "call":
-            return None if frame.f_code.co_filename.startswith(_LIBRARIES) else watch
-        if time.thread_time() > processor or time.monotonic() > clock:
-            raise _OutOfTime
-        return watch
-
-    before, _inside.now = sys.gettrace(), True
-    sys.settrace(watch)
     try:
+        _inside.call = True
         # A model's own warnings, such as a perceptron's, would repeat on every frame.
-        with warnings.catch_warnings(record=True, action="always"):
+        with limited_output(), warnings.catch_warnings(record=True, action="once"):
             if strict:
                 warnings.simplefilter("error", RuntimeWarning)
-            return function(*arguments)
+            return _Watchdog().run(function, arguments)
     except _OutOfTime:
         raise Failed(
             f"it was still running after {SECONDS:g} s. Look for a loop that never ends."
@@ -65,5 +59,77 @@ def guarded(function: Callable[..., Result], *arguments: Any, strict: bool = Fal
         said = str(error).partition("\n")[0][:200].rstrip(".")
         raise Failed(f"it failed with {type(error).__name__}: {said}{where}.") from error
     finally:
-        sys.settrace(before)
-        _inside.now = False
+        _inside.call = False
+
+
+class _Watchdog:
+    """Interrupts a call from another thread, as Ctrl-C would.
+
+    A trace function cannot: it never sees `while True: pass`, and one bare `except` removes it.
+    """
+
+    def run(self, function: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
+        self._running, self._finished = True, threading.Event()
+        threading.Thread(target=self._watch, args=[threading.get_ident()], daemon=True).start()
+        try:
+            return function(*arguments)
+        finally:
+            self._running = False  # first, since nothing can interrupt an assignment
+            self._finished.set()
+
+    def _watch(self, thread: int) -> None:
+        processor, clock = time.process_time() + SECONDS, time.monotonic() + 12 * SECONDS
+        interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+        target, exception, pause = ctypes.c_ulong(thread), ctypes.py_object(_OutOfTime), 0.1
+        while not self._finished.wait(pause) and self._running:
+            if (time.process_time() > processor or time.monotonic() > clock) and self._running:
+                interrupt(target, exception)
+                pause = 0.01  # the reader's loop may catch it, many times
+
+
+@contextmanager
+def limited_output() -> Iterator[None]:
+    """Let the first few lines or displays through, and drop the rest."""
+    if getattr(_inside, "limited", False):
+        yield
+        return
+    allowance = _Allowance()
+    with ExitStack() as undo:
+        _inside.limited = True
+        undo.callback(setattr, _inside, "limited", False)
+        undo.enter_context(redirect_stdout(_Limited(sys.stdout, allowance)))
+        undo.enter_context(redirect_stderr(_Limited(sys.stderr, allowance)))
+        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+        if hasattr(displays := getattr(shell, "display_pub", None), "register_hook"):
+            displays.register_hook(allowance.display)  # type: ignore[union-attr]
+            undo.callback(displays.unregister_hook, allowance.display)  # type: ignore[union-attr]
+        yield
+    if allowance.exceeded:
+        print("[The rest of what your code printed is left out.]")
+
+
+class _Allowance:
+    def __init__(self) -> None:
+        self._lines, self._letters, self.exceeded = _MOST_LINES, _MOST_LETTERS, False
+
+    def text(self, text: str) -> str:
+        """Return as much of the text as may still be printed."""
+        if self.exceeded:
+            return ""
+        kept = "".join(text[: self._letters].splitlines(keepends=True)[: self._lines])
+        self._lines, self._letters = self._lines - kept.count("\n"), self._letters - len(kept)
+        self.exceeded = kept != text
+        return kept + "\n" if self.exceeded and self._lines else kept
+
+    def display(self, message: Any) -> Any:
+        return message if self.text("\n") == "\n" and not self.exceeded else None
+
+
+class _Limited(io.TextIOBase):
+    def __init__(self, stream: TextIO, allowance: _Allowance) -> None:
+        self._stream, self._allowance = stream, allowance
+
+    def write(self, text: str) -> int:
+        if kept := self._allowance.text(text):
+            self._stream.write(kept)
+        return len(text)

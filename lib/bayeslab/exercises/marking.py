@@ -10,12 +10,22 @@ from typing import Any
 
 import numpy as np
 
-from bayeslab.exercises.guard import Failed, guarded
+from bayeslab.exercises.comparing import (
+    SHOWN,
+    agree,
+    as_array,
+    brief,
+    has_keys,
+    is_rounded,
+    is_whole,
+)
+from bayeslab.exercises.guard import Failed, guarded, limited_output
+from bayeslab.numerics.checks import Array
 
 CORRECT = "correct."
 UNANSWERED = "not answered yet. Replace the ... with your answer and run the cell again."
 _NOT_RUN = "Is the name spelt right, and has the cell that defines it been run?"
-_RANDOM_TRIALS, _SHOWN = 30, 8
+_RANDOM_TRIALS = 30
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,8 @@ class Exercise:
     the answer is not simply called, as a class is not, `use(answer, *arguments)` gives its result.
     `mistakes` maps what to tell the reader to the value, or function, that earns it, and `hint` is
     for any other wrong answer. A value needs three significant digits and a function's results
-    six, unless a relative `tolerance` is given. Words match in any letter case.
+    six, and a whole number must be exact, unless a relative `tolerance` is given. Words match in
+    any letter case, and dicts, Series and DataFrames by key.
 
     >>> area = Exercise(lambda r: 3.14159265 * r**2, "Use πr².", trials=[(1,), (2,)])
     >>> check(area, lambda r: 3.14159265 * r)
@@ -72,6 +83,7 @@ class Exercise:
                 'mistakes maps the advice to the wrong answer, as in {"Halve it.": 10}'
             )
 
+    @limited_output()
     def verdict(self, answer: Any) -> str:
         if answer is None or _is_blank(answer):
             return UNANSWERED
@@ -94,7 +106,7 @@ class Exercise:
             return CORRECT
         if self._cases and with_blanks(answer):
             return UNANSWERED
-        return f"not yet. {mistake or self._diagnosis(given)}"
+        return f"not yet. {mistake or self._diagnosis(answer, given)}"
 
     @cached_property
     def _cases(self) -> list[tuple[Any, ...]]:
@@ -109,21 +121,23 @@ class Exercise:
     def _right(self) -> list[Any]:
         return [self._result(self.right, case) for case in self._cases or [()]]
 
-    def _result(self, answer: Any, case: tuple[Any, ...]) -> Any:
+    def _result(self, answer: Any, case: tuple[Any, ...], strict: bool = False) -> Any:
         if not self._cases:
             return answer
         call = (self.use, answer) if self.use else (answer,)
-        return guarded(*call, *deepcopy(case), strict=True)
+        return guarded(*call, *deepcopy(case), strict=strict)
 
     def _matches(self, given: list[Any], wanted: list[Any]) -> bool:
         tolerance = self.tolerance or (1e-6 if self._cases else None)
-        return all(_close(a, b, tolerance) for a, b in zip(given, wanted, strict=True))
+        return all(
+            agree(a, b, tolerance, not self.tolerance) for a, b in zip(given, wanted, strict=True)
+        )
 
     def _mistake(self, given: list[Any]) -> str:
         """A value that is near both a mistake and the right one is taken for the nearer."""
         also_right = self._matches(given, self._right)
         in_doubt = isinstance(given[0], float) and isinstance(self.right, float)
-        if also_right and (not in_doubt or _is_rounded(given[0], self.right)):
+        if also_right and (not in_doubt or is_rounded(given[0], self.right)):
             return ""
         for advice, mistake in self.mistakes.items():
             try:
@@ -136,90 +150,74 @@ class Exercise:
                 return advice
         return ""
 
-    def _diagnosis(self, given: list[Any]) -> str:
+    def _diagnosis(self, answer: Any, given: list[Any]) -> str:
+        """Say what is wrong in the first case that is, and give only advice that applies."""
         trios = zip(self._cases or [()], given, self._right, strict=True)
         case, yours, right = next(t for t in trios if not self._matches([t[1]], [t[2]]))
-        if (wanted := _as_numbers(right)) is not None and (
-            numbers := _as_numbers(yours)
-        ) is not None:
-            if not self._cases and _close(yours, right, 0.05):
-                return f"Close: keep three significant digits, and check the method. {self.hint}"
-            if self._matches(given, [np.transpose(_as_numbers(value)) for value in self._right]):
-                return "Rows and columns are swapped."
-            if _close(yours, 100 * wanted, 5e-3):
-                return "That looks like a percentage; give a fraction of 1."
-            if numbers.squeeze().shape != wanted.squeeze().shape:
-                expected = f"shape {wanted.shape}" if wanted.shape else "one number"
-                said = f"Expected {expected}, but this has shape {numbers.shape}. {self.hint}"
-                return f"{said} {self._case(case)}it goes wrong." if self._cases else said
-            if self._cases and wanted.size > _SHOWN:  # the difference may be in what is left out
-                at = np.unravel_index(
-                    np.argmax(~np.isclose(numbers.reshape(wanted.shape), wanted)), wanted.shape
-                )
-                right, yours = wanted[at], numbers.reshape(wanted.shape)[at]
-                outcome = f"entry {[*map(int, at)]} should be {right:.4g}, but is {yours:.4g}."
-                return f"{self.hint} {self._case(case)}{outcome}"
+        try:
+            self._result(answer, case, strict=True)  # an overflow matters only if it does harm
+        except Failed as reason:
+            return f"{self._case(case)}{reason} {self.hint}"
+        if _is_number_as_text(yours, right):
+            return "That is text. Give a number, with no quotation marks round it."
+        if has_keys(right) and not self._cases and not _has_keys_of(yours, right):
+            return f"Expected the keys {list(right.keys())}. {self.hint}"
+        wanted, numbers = as_array(right), as_array(yours)
+        comparable = wanted is not None and numbers is not None and not has_keys(yours, right)
+        if comparable and (slip := self._slip(case, given, np.asarray(numbers), right)):
+            return slip
         if not self._cases:
             return self.hint
-        outcome = f"it should give {_brief(right)}, but gives {_brief(yours)}."
+        outcome = f"it should give {brief(right)}, but gives {brief(yours)}."
         return f"{self.hint} {self._case(case)}{outcome}"
+
+    def _slip(self, case: tuple[Any, ...], given: list[Any], yours: Array, right: Any) -> str:
+        """Name a slip that any exercise with numbers for its answer invites, if this is one."""
+        wanted = np.asarray(as_array(right))
+        if wanted.ndim == 2 and self._matches(given, [np.transpose(r) for r in self._right]):
+            return "Rows and columns are swapped."
+        if yours.squeeze().shape != wanted.squeeze().shape:
+            expected = f"shape {wanted.shape}" if wanted.shape else "one number"
+            said = f"Expected {expected}, but this has shape {yours.shape}. {self.hint}"
+            return f"{said} {self._case(case)}it goes wrong." if self._cases else said
+        counted = is_whole(right) and not self.tolerance
+        if not counted and np.abs(wanted).max() <= 1 and agree(yours, 100 * wanted, 5e-3):
+            return "That looks like a percentage; give a fraction of 1."
+        if not self._cases and agree(yours, wanted, 0.05):
+            if not counted:
+                digits = "more" if self.tolerance else "three significant"
+                return f"Close: keep {digits} digits, and check the method. {self.hint}"
+            if (yours % 1).any():
+                return f"The answer is a whole number. {self.hint}"
+        if self._cases and wanted.size > SHOWN:  # the difference may be in what is left out
+            yours = yours.reshape(wanted.shape)
+            at = np.unravel_index(np.argmax(~np.isclose(yours, wanted)), wanted.shape)
+            outcome = f"entry {[*map(int, at)]} should be {wanted[at]:.4g}, but is {yours[at]:.4g}."
+            return f"{self.hint} {self._case(case)}{outcome}"
+        return ""
 
     def _case(self, case: tuple[Any, ...]) -> str:
         names = list(inspect.signature(self.use or self.right).parameters)[bool(self.use) :]
-        return f"With {', '.join(f'{n} = {_brief(v)}' for n, v in zip(names, case, strict=False))} "
+        return f"With {', '.join(f'{n} = {brief(v)}' for n, v in zip(names, case, strict=False))} "
 
 
-def _as_numbers(value: Any) -> Any:
-    try:
-        return None if isinstance(value, str) else np.asarray(value, dtype=float)
-    except (TypeError, ValueError):
-        return None
+def _has_keys_of(answer: Any, right: Any) -> bool:
+    return has_keys(answer) and set(answer.keys()) == set(right.keys())
 
 
-def _close(given: Any, right: Any, tolerance: float | None) -> bool:
-    """With no tolerance: right to one part in a thousand, or rounded to three digits."""
-    if isinstance(right, str):
-        return isinstance(given, str) and given.strip().casefold() == right.casefold()
-    a, b = _as_numbers(given), _as_numbers(right)
-    if b is None or (isinstance(right, tuple) and len({type(part) for part in right}) > 1):
-        if not np.iterable(given) or len(given := list(given)) != len(right):  # several results
-            return False
-        return all(_close(x, y, tolerance) for x, y in zip(given, right, strict=True))
-    if a is None or (a := a.squeeze()).shape != (b := b.squeeze()).shape:
-        return False
-    if np.asarray(right).dtype.kind in "biu":  # a count or a class is never nearly right
-        tolerance = 1e-9
-    slack = 1e-9 * (np.abs(b[np.isfinite(b)]).max(initial=0) or 1)
-    near = np.isclose(a, b, tolerance or 1e-3, slack, equal_nan=True)
-    return bool((near if tolerance else near | np.vectorize(_is_rounded)(a, b)).all())
-
-
-def _is_rounded(given: float, right: float) -> bool:
-    """To three digits, up or down."""
-    unit = 10.0 ** (np.floor(np.log10(abs(right))) - 2) if right and np.isfinite(right) else 0
-    return float(f"{given:.3g}") == given and abs(given - right) < min(unit, 5e-3 * abs(right))
-
-
-def _brief(value: Any) -> str:
-    if isinstance(value, tuple):
-        return f"({', '.join(map(_brief, value))})"
-    if isinstance(value, list) and any(map(callable, value)):
-        return f"{len(value)} functions"
-    if callable(value) or (numbers := _as_numbers(value)) is None:
-        return "a function" if callable(value) else repr(value)[:60]
-    text = np.array2string(
-        numbers,
-        separator=", ",
-        threshold=_SHOWN,
-        edgeitems=2,
-        formatter={"float_kind": "{:.4g}".format},
-    )
-    return " ".join(text.split())
+def _is_number_as_text(answer: Any, right: Any) -> bool:
+    if isinstance(answer, str):
+        return as_array(right) is not None and any(map(str.isdigit, answer))
+    if isinstance(answer, list | tuple) and isinstance(right, list | tuple | np.ndarray):
+        return np.iterable(right) and any(map(_is_number_as_text, answer, right))
+    return False
 
 
 def _is_blank(answer: Any) -> bool:
     if isinstance(answer, np.ndarray) and answer.dtype == object:
         answer = answer.tolist()
+    if isinstance(answer, Mapping):
+        answer = list(answer.values())
     return any(map(_is_blank, answer)) if isinstance(answer, list | tuple) else answer is Ellipsis
 
 

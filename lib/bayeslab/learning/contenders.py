@@ -135,8 +135,8 @@ LINEUP = {
     "categorical NB": Entrant(lambda _: CategoricalNB(), "bins"),
     "least squares": Entrant(lambda _: LeastSquares()),
     "perceptron": Entrant(lambda _: Perceptron(pocket=True, max_updates=UPDATES), None, True),
-    "logistic": Entrant(lambda a: LogisticRegression(a, penalize_intercept=False), "alpha", True),
-    "Laplace": Entrant(lambda a: LaplaceLogistic(a, penalize_intercept=False), "alpha", True),
+    "logistic": Entrant(lambda a: LogisticRegression(a), "alpha", True),
+    "Laplace": Entrant(lambda a: LaplaceLogistic(a), "alpha", True),
 }
 
 

@@ -15,6 +15,7 @@ from sklearn.utils import _safe_indexing
 
 from bayeslab.learning import contenders
 from bayeslab.learning.contenders import CannotFit, Features, as_features
+from bayeslab.learning.folds import originals, stratified_folds
 from bayeslab.learning.results import Comparison, HeldOut
 from bayeslab.numerics.batches import in_batches
 from bayeslab.numerics.by_name import as_loss
@@ -49,14 +50,6 @@ def cross_validate(trial: Trial, fold: Indices, begun: Callable[[int], object]) 
     )
 
 
-def stratified_folds(y: Indices, folds: int, seed: Seed) -> Indices:
-    """Each row's fold: shuffle each class, then deal the rows out like cards."""
-    shuffled = np.random.default_rng(seed).permutation(len(y))
-    fold = np.empty(len(y), dtype=np.intp)
-    fold[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % folds
-    return fold
-
-
 def compare(
     X: Any,
     y: ArrayLike | None = None,
@@ -77,6 +70,7 @@ def compare(
     anything with `fit` and `predict`; each is copied before each fit, and one that fails is
     reported in `failures`. `loss[k][i]` is the cost of deciding i when the truth is k, with the
     classes sorted, or matched by name in a DataFrame. `progress` is called with the share done.
+    Copies of a measured row are kept in one fold.
 
     Text is one-hot encoded and a Dataset's gaps get the median, inside each fold, unless one of
     your `models` takes them as they are. Categorical naive Bayes cuts numbers into `bins`.
@@ -92,8 +86,10 @@ def compare(
     table = as_features(X, features, is_dataset) if models is None else X
     classes, labels = encode(y, table.shape[0] if hasattr(table, "shape") else len(table))
     losses = as_loss(loss, classes.tolist())
-    if as_count(folds, "folds", least=2) > len(labels):
-        raise ValueError(f"there are only {len(labels)} rows, too few for {folds} folds")
+    firsts, first_of = np.unique(originals(X, len(labels)), return_inverse=True)
+    if as_count(folds, "folds", least=2) > len(firsts):
+        rows = "rows" if len(firsts) == len(labels) else "different rows"
+        raise ValueError(f"there are only {len(firsts)} {rows}, too few for {folds} folds")
     check_settings(False, shrinkage)
     settings = {"shrinkage": shrinkage, "alpha": as_nonnegative(alpha, "alpha")}
     settings["bins"] = as_count(bins, "bins", least=2)
@@ -106,7 +102,7 @@ def compare(
         raw = _unprepared(X, features, is_dataset)
         for name, model in checked_models(models).items():
             trials[name] = partial(_trial, model, X, raw, labels, classes)
-    fold, held_out, failures = stratified_folds(labels, folds, seed), {}, {}
+    fold, held_out, failures = stratified_folds(labels[firsts], folds, seed)[first_of], {}, {}
 
     def report(done: int, fits: int) -> None:
         if progress is not None:
@@ -119,7 +115,8 @@ def compare(
             failures[name] = str(reason)
     report(len(trials), 0)
     held_out[BASELINE] = cross_validate(partial(_priors_only, labels, len(classes)), fold, int)
-    return Comparison(classes, labels, fold, held_out, failures, losses, [*trials, BASELINE])
+    names, copies = [*trials, BASELINE], len(labels) - len(firsts)
+    return Comparison(classes, labels, fold, held_out, failures, losses, names, copies)
 
 
 def checked_models(models: Any) -> dict[str, Any]:

@@ -18,9 +18,9 @@ class LaplaceLogistic(LogisticRegression):
     Both have w₀ first, if it is fitted. `mean_` is the MAP, as are `coef_` and `intercept_`.
     `predict_proba` and `log_loss` average over the posterior, by the probit approximation.
 
-    A weight with no penalty has a flat prior. With `penalize_intercept=False` that of w₀ is given
-    height 1, so compare `log_evidence_` only among such models. With `alpha=0` the covariance is
-    that of maximum likelihood, separated classes have no posterior and give a
+    A weight with no penalty has a flat prior. So has w₀, unless `penalize_intercept`. That prior
+    has height 1, so compare `log_evidence_` only among models that treat w₀ alike. With `alpha=0`
+    the covariance is that of maximum likelihood, separated classes have no posterior and give a
     `SeparationWarning`, and `log_evidence_` is its limit, −∞.
 
     >>> model = LaplaceLogistic(fit_intercept=False).fit([2, 2], [0, 1])
@@ -31,7 +31,7 @@ class LaplaceLogistic(LogisticRegression):
     two_classes_only = True
 
     def __init__(
-        self, alpha: float = 1, fit_intercept: bool = True, penalize_intercept: bool = True
+        self, alpha: float = 1, fit_intercept: bool = True, penalize_intercept: bool = False
     ) -> None:
         super().__init__(alpha, fit_intercept, penalize_intercept)
 

@@ -54,6 +54,8 @@ def negative_log_likelihood(X: Array, y: Array) -> Objective:
 class LogisticRegression(Probabilistic, LinearModel):
     """Minimises the negative log likelihood plus (α/2)·wᵀw; softmax for more than two classes.
 
+    w₀ is free unless `penalize_intercept`, so moving a feature's zero changes no prediction.
+
     `solver` is "newton" or "descent". Descent works in the units of X, at the given `rate` or
     else at one that cannot overshoot. `path_` has the weights, w₀ first, at the start and after
     each step, and `losses_` the penalised loss there. `separation_` is None, "complete" or
@@ -74,7 +76,7 @@ class LogisticRegression(Probabilistic, LinearModel):
         self,
         alpha: float = 0,
         fit_intercept: bool = True,
-        penalize_intercept: bool = True,
+        penalize_intercept: bool = False,
         *,
         solver: Literal["newton", "descent"] = "newton",
         rate: float | None = None,

@@ -21,7 +21,7 @@ from bayeslab.theory.scoring import Rule, Simulation
 class Model(ClassifierMixin, BaseEstimator, ABC):
     """A scikit-learn classifier that also knows its true error.
 
-    `under` holds the true classes, by name or else in the order of `classes_`.
+    `under` holds the true classes. The labels in `classes_` are their names or their numbers.
     """
 
     classes_: NDArray[Any]
@@ -100,7 +100,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         """The fitted rule, deciding class numbers, in the form whose error is best known."""
         check_is_fitted(self)
         rule = self._rule()
-        rule.labels, rule.features = self.classes_, self._columns
+        rule.labels, rule.features = self.classes_.tolist(), self._columns
         return rule
 
     def _rule(self) -> Rule:

@@ -43,7 +43,7 @@ class PlugIn(Probabilistic):
         if not self._made:
             means = self.means_[:, self.columns_]
             classes = [Gaussian(mean, self._covariance(k)) for k, mean in enumerate(means)]
-            self._made.append(BayesClassifier(classes, self.priors_))
+            self._made.append(BayesClassifier(classes, self.priors_, names=self.classes_.tolist()))
         return self._made[0]
 
     def scores(self, X: Array) -> Array:

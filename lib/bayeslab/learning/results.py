@@ -38,7 +38,7 @@ class Comparison(Mapping[str, Result]):
     """Each model's `Result` by name. `failures` says why the other models could not fit.
 
     `classes` orders the rows and columns of `loss` and of each confusion matrix, and `fold` is
-    the fold in which each row was held out.
+    the fold in which each row was held out. `note` says if some rows are copies of others.
     """
 
     def __init__(
@@ -50,18 +50,27 @@ class Comparison(Mapping[str, Result]):
         failures: Mapping[str, str],
         loss: Array,
         names: Sequence[str],
+        copies: int,
     ) -> None:
         self.classes, self.fold, self.failures, self.loss = classes, fold, failures, loss
         self.names = names  # of all the models, those that failed included
-        self._truth, self._held_out = truth, held_out
+        self._truth, self._held_out, self._copies = truth, held_out, copies
+        self.note = ""
+        if copies:
+            self.note = (
+                f"Copies of other rows: {copies:,}. Each is in the same fold as its original."
+            )
         self._results = {name: self._scored(outcome) for name, outcome in held_out.items()}
 
     def with_loss(self, loss: ArrayLike | None) -> "Comparison":
         """The same fits, deciding and scored under another loss matrix."""
         losses = as_loss(loss, self.classes.tolist())
-        return Comparison(
-            self.classes, self._truth, self.fold, self._held_out, self.failures, losses, self.names
-        )
+        fits = self.classes, self._truth, self.fold, self._held_out, self.failures
+        return Comparison(*fits, losses, self.names, self._copies)
+
+    def paid(self, name: str) -> Array:
+        """Give the loss that one model's decision incurs on each row."""
+        return self.loss[self._truth, np.searchsorted(self.classes, self[name].decisions)]
 
     def to_csv(self) -> str:
         """One row for each model. No cell begins as a spreadsheet's formula does."""
@@ -82,26 +91,27 @@ class Comparison(Mapping[str, Result]):
 
     def _scored(self, outcome: HeldOut) -> Result:
         M, n = len(self.classes), len(self._truth)
+        independent = n - self._copies  # a copy is no new evidence
         decisions, note = outcome.decisions, "; ".join(sorted(outcome.notes))
-        if not self._is_zero_one():
+        if not self.is_zero_one():
             if outcome.posteriors is None:
                 note = "; ".join(filter(None, [note, "has no probabilities to weigh the loss by"]))
             else:
                 decisions = (outcome.posteriors @ self.loss).argmin(axis=1)
         confusion = np.bincount(self._truth * M + decisions, minlength=M * M).reshape(M, M)
         mistakes, paid = n - int(confusion.trace()), self.loss[self._truth, decisions]
-        low, high = wilson_interval(mistakes, n)
+        low, high = wilson_interval(mistakes * independent / n, independent)
         return Result(
             error=mistakes / n,
             error_interval=(float(low), float(high)),
             risk=float(paid.mean()),
-            risk_se=float(paid.std(ddof=1) / np.sqrt(n)),
+            risk_se=float(paid.std(ddof=1) / np.sqrt(independent)),
             confusion=confusion,
             decisions=self.classes[decisions],
             note=note,
         )
 
-    def _is_zero_one(self) -> bool:
+    def is_zero_one(self) -> bool:
         return np.array_equal(self.loss, 1 - np.eye(len(self.classes)))
 
     def __getitem__(self, name: str) -> Result:
@@ -116,7 +126,7 @@ class Comparison(Mapping[str, Result]):
         return len(self._results)
 
     def __repr__(self) -> str:
-        costed, width = not self._is_zero_one(), max(14, *map(len, self))
+        costed, width = not self.is_zero_one(), max(14, *map(len, self))
         lines = [
             f"{self.fold.max() + 1}-fold cross-validation on {len(self.fold):,} rows",
             f"{'':{width}}{'error':>8}{'95 % interval':>19}" + "   risk ± standard error" * costed,
@@ -125,7 +135,8 @@ class Comparison(Mapping[str, Result]):
             low, high = r.error_interval
             risk = f"   {r.risk:.3f} ± {r.risk_se:.3f}" * costed
             lines.append(f"{name:{width}}{r.error:8.1%}{low:9.1%} to {high:6.1%}{risk}")
-        notes = [f"{name}: {r.note}." for name, r in self.items() if r.note]
+        notes = [self.note] if self.note else []
+        notes += [f"{name}: {r.note}." for name, r in self.items() if r.note]
         notes += [f"{name} cannot fit: {reason}." for name, reason in self.failures.items()]
         lines += [textwrap.fill(note, 79, subsequent_indent="  ") for note in notes]
         return "\n".join(lines)

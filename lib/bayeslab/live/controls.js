@@ -152,7 +152,7 @@ function controlPanel(parent, lab) {
   }
   return {
     pause: () => all().forEach((row) => row.pause?.()),
-    forgive: () => all().forEach((row) => write(row.refusal, "")),
+    forgiveAllBut: (settings) => all().forEach((row) => row.setting in settings || forgive(row.refusal)),
     nextSteps() {
       const row = panel.querySelector(":focus:not(.bayeslab-box)")?.closest("fieldset");
       return row?.nextSteps?.().map((value) => ({ [row.setting]: value })) ?? [];

@@ -42,7 +42,19 @@ function showNumber(value, decimals = 0) {
   return (exact ? short : String(Number(value.toPrecision(6)))).replace("-", "−");
 }
 
-// Enter or leaving the box commits it. A refusal goes into `refusal`, and the number in force returns.
+// Mark a box as refused, or with no `reason` as sound. `refusal` lists the reasons of all its boxes.
+function markRefused(refusal, box, reason) {
+  const reasons = (refusal.reasons ??= new Map());
+  if (reason) reasons.set(box, reason);
+  else reasons.delete(box);
+  box.ariaInvalid = reason ? "true" : null;
+  write(refusal, [...reasons.values()].join(" "));
+}
+
+const forgive = (refusal) => [...(refusal.reasons?.keys() ?? [])].forEach((box) => markRefused(refusal, box));
+
+// Enter or leaving the box commits it. If it is refused, the number in force returns, and the box
+// stays marked until it gets another number or Escape.
 function numberBox(parent, ariaLabel, refusal, commit) {
   const box = add(parent, "input", "bayeslab-box", { type: "text", ariaLabel, autocomplete: "off", spellcheck: false });
   let current, typing;
@@ -51,6 +63,7 @@ function numberBox(parent, ariaLabel, refusal, commit) {
     box.show(...current);
   };
   box.show = (value, limits) => {
+    if (current && value !== current[0]) markRefused(refusal, box);
     current = [value, limits];
     if (!typing) write(box, showNumber(value, limits.decimals), "value");
   };
@@ -62,12 +75,16 @@ function numberBox(parent, ariaLabel, refusal, commit) {
     restore();
     try {
       const value = parseNumber(typed, current[1]);
-      write(refusal, "");
+      markRefused(refusal, box);
       commit(value);
     } catch (error) {
-      write(refusal, `“${typed.slice(0, 30)}” ${error.message}. Nothing was changed.`);
+      markRefused(refusal, box, `“${typed.slice(0, 30)}” ${error.message}. Nothing was changed.`);
     }
   };
-  box.onkeydown = ({ key }) => void { Enter: box.onchange, Escape: restore }[key]?.();
+  const giveUp = () => {
+    restore();
+    markRefused(refusal, box);
+  };
+  box.onkeydown = ({ key }) => void { Enter: box.onchange, Escape: giveUp }[key]?.();
   return box;
 }

@@ -57,7 +57,7 @@ function render({ model, el }) {
     hold: () => (lab.held = true),
     post(wish) {
       if (wish.gesture?.type === "preset") controls.pause();
-      if (wish.set || wish.gesture) controls.forgive();
+      if (wish.set || wish.gesture) controls.forgiveAllBut(wish.set ?? {});
       const first = !merged(wishes.slice(confirming ? 0 : 1).at(-1), wish) && wishes.push(wish) === 1;
       const answered = showKept();
       if (!answered && (first || confirming)) ask();

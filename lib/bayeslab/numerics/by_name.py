@@ -1,4 +1,7 @@
-"""Priors and losses: given by position, or matched to the classes by their labels."""
+"""How priors, losses and models are matched to classes.
+
+A list or an array goes by position. Anything with labels goes by its labels, or is refused.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,13 +12,11 @@ from bayeslab.numerics.checks import Array, as_numbers, frozen
 
 
 def as_priors(priors: Any, classes: Sequence[Any], name: str = "priors") -> Array:
-    """From a list, a dict or a Series. None gives equal ones."""
+    """Read a list, a dict or a Series in the order of `classes`. None gives equal priors."""
     M = len(classes)
     if priors is None:
         return frozen(np.full(M, 1 / M))
-    shares = as_numbers(list(priors.values()) if isinstance(priors, Mapping) else priors, name)
-    if hasattr(priors, "keys"):
-        shares = shares[_order(priors.keys(), classes, name)]
+    shares = as_numbers(_ordered(priors, _labels(priors, classes), classes, name), name)
     if shares.shape != (M,):
         raise ValueError(f"{name} must have shape ({M},), one for each, not {shares.shape}")
     if shares.min() < 0:
@@ -26,14 +27,30 @@ def as_priors(priors: Any, classes: Sequence[Any], name: str = "priors") -> Arra
 
 
 def as_loss(loss: Any, classes: Sequence[Any]) -> Array:
-    """From rows or a DataFrame. None gives 1 for every mistake."""
+    """Read rows, a dict of rows or a DataFrame. None gives 1 for every mistake.
+
+    Labels on one axis alone give the order of both.
+    """
     M = len(classes)
     if loss is None:
         return frozen(1 - np.eye(M))
-    matrix = as_numbers(loss, "loss")
     if hasattr(loss, "columns"):
-        matrix = matrix[_order(loss.index, classes, "the rows of loss")]
-        matrix = matrix[:, _order(loss.columns, classes, "the columns of loss")]
+        automatic = _labels(loss, None) is None  # so the columns follow the rows
+        down = _labels(loss.T, classes if automatic else None)
+        rows = [row for _, row in loss.iterrows()]
+        _check_one_reading(loss, classes)
+    else:
+        down, rows = _labels(loss, None), _values(loss)
+    if isinstance(rows, list | tuple):
+        across = [_labels(row, None) for row in rows]
+        rows = [
+            _ordered(
+                row, own or down, classes, "the columns of loss" if own else "the rows of loss"
+            )
+            for row, own in zip(rows, across, strict=True)
+        ]
+        rows = _ordered(rows, down or next(filter(None, across), None), classes, "the rows of loss")
+    matrix = as_numbers(rows, "loss")
     if matrix.shape != (M, M):
         raise ValueError(
             f"loss must have shape ({M}, {M}), row = truth and column = decision, "
@@ -42,16 +59,29 @@ def as_loss(loss: Any, classes: Sequence[Any]) -> Array:
     return frozen(matrix)
 
 
-def matching(names: Sequence[Any], labels: Any) -> list[int] | None:
-    """Where each of a rule's labels stands among the true classes' names, if that is elsewhere.
+def is_labelled(values: Any) -> bool:
+    """Say whether priors or losses bring the names of their classes with them."""
+    return hasattr(values, "keys")
 
-    Only text counts: a model that was fitted to a sample has class numbers for labels.
+
+def true_places(labels: Any, names: Sequence[Any] | None, count: int) -> list[int]:
+    """Find where each of a rule's classes stands among `count` true classes with these `names`.
+
+    Labels that are not the names may be the class numbers 0 … M − 1, which `sample` gives.
     """
-    if labels is None or not all(isinstance(each, str) for each in labels):
-        return None
-    places = list(range(len(names)))
-    order = np.array(places)[_order(names, list(map(str, labels)), "the classes of under")].tolist()
-    return None if order == places else order
+    numbers = list(range(count))
+    if labels is None:
+        return numbers
+    given = _plain(labels)
+    for known in (list(names or ()), numbers):
+        if set(given) == set(known):
+            return [known.index(label) for label in given]
+    if names is None:
+        return numbers
+    raise ValueError(
+        f"the rule's classes are {given}, but the true classes are {_plain(names)}. Use the same "
+        "names for both, or fit to the class numbers 0, 1, …, or give the true classes as a list"
+    )
 
 
 def check_places(given: Any, known: Any, name: str) -> None:
@@ -62,17 +92,49 @@ def check_places(given: Any, known: Any, name: str) -> None:
             raise ValueError(f"{name} has the features {given}, but the rule takes {known}")
 
 
-def _order(labels: Any, classes: Sequence[Any], name: str) -> Any:
-    """Where each class stands among the labels. If none is a class, they go by position."""
-    unlabelled = getattr(labels, "start", None) == 0  # the 0, 1, … that pandas gives by itself
-    given, known = list(labels), list(classes)
-    if unlabelled or not {*map(_loosely, given)} & {*map(_loosely, known)}:
-        return slice(None)
-    if len(given) != len(known) or not all(each in given for each in known):
-        raise ValueError(f"{name} are labelled {given}, but the classes are {known}")
-    return [given.index(each) for each in known]
+def _labels(values: Any, classes: Sequence[Any] | None) -> list[Any] | None:
+    """The 0, 1, … that pandas gives by itself are labels only if they are the `classes`."""
+    if not is_labelled(values):
+        return None
+    keys = values.keys()
+    automatic = (getattr(keys, "start", None), getattr(keys, "step", None)) == (0, 1)
+    return None if automatic and set(keys) != set(classes or ()) else _plain(keys)
 
 
-def _loosely(label: Any) -> Any:
-    """So that "Spam" for "spam" is a slip to refuse, and no reason to go by position."""
-    return label.strip().casefold() if isinstance(label, str) else label
+def _check_one_reading(loss: Any, classes: Sequence[Any]) -> None:
+    """Beside the labels 1, 0, the 0, 1 of the other axis may be pandas' own, or be labels too."""
+    axes = [_labels(each, classes) for each in (loss.T, loss)]
+    if all(axes) and axes[0] != axes[1] and not (_labels(loss.T, None) and _labels(loss, None)):
+        matrix = as_numbers(loss, "loss")
+        if matrix.shape[0] == matrix.shape[1] and (matrix.diagonal() > matrix.min(axis=1)).any():
+            raise ValueError(
+                f"loss has the rows {axes[0]} and the columns {axes[1]}, which is ambiguous: one "
+                "of them may be only pandas' numbering. Label both in the same order"
+            )
+
+
+def _ordered(values: Any, labels: list[Any] | None, classes: Sequence[Any], name: str) -> Any:
+    listed, known = _values(values), _plain(classes)
+    if (
+        labels is None
+        or not isinstance(listed, list | tuple | np.ndarray)
+        or len(listed) != len(labels)
+    ):
+        return listed  # the caller's own check will name a wrong shape
+    if len(labels) != len(known) or set(labels) != set(known):
+        raise ValueError(
+            f"{name} are labelled {labels}, but the classes are {known}. Label them with the "
+            "classes, or give a plain list in that order. (Inside scikit-learn's ensembles the "
+            "classes become 0, 1, …, in sorted order.)"
+        )
+    return [listed[labels.index(each)] for each in known]
+
+
+def _values(values: Any) -> Any:
+    if isinstance(values, Mapping):
+        return list(values.values())
+    return list(values) if is_labelled(values) else values
+
+
+def _plain(labels: Any) -> list[Any]:
+    return [label.item() if isinstance(label, np.generic) else label for label in labels]

@@ -7,12 +7,13 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from bayeslab.numerics.by_name import check_places
-from bayeslab.numerics.checks import as_points
+from bayeslab.numerics.checks import Indices, as_points
 from bayeslab.numerics.labels import as_decisions, as_labels
 from bayeslab.plots import classes, line, marks, plane, problem, style, tally
-from bayeslab.plots.wording import printable
+from bayeslab.plots.wording import distinct_names
 from bayeslab.theory.any_rule import as_rule
 from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.theory.scoring import Rule
 
 
 def plot(
@@ -65,13 +66,11 @@ def plot(
     features = problem.feature_names(truth) if truth and truth.features else named
     problem.frame(ax, view, features, truth)
     ax.set_title(title or ax.get_title())
-    labels = getattr(thing, "classes_", None)
+    labels = rule.labels or (truth and truth.names)
     names = (
-        problem.class_names(truth)
-        if truth and (truth.names or labels is None)
-        else _names(labels, y)
+        problem.class_names(truth) if truth and (truth.names or not labels) else _names(labels, y)
     )
-    numbers = None if points is None or y is None else _numbers(y, len(points), labels, truth)
+    numbers = None if points is None or y is None else _numbers(y, len(points), labels, rule)
     (_line if len(view) == 1 else _plane)(ax, rule, truth, points, numbers, names)
     for artist in ax.findobj(lambda each: hide_answer and each.get_gid() == style.ANSWER):
         artist.remove()
@@ -80,14 +79,16 @@ def plot(
 
 def _names(labels: Any, y: Any) -> list[str]:
     known = labels if labels is not None else range(20) if y is None else np.unique(y)
-    return [printable(str(name), style.subscript("ω", k), 20) for k, name in enumerate(known)]
+    return distinct_names(list(known), [style.subscript("ω", k) for k in range(len(known))], 20)
 
 
-def _numbers(y: Any, rows: int, labels: Any, truth: BayesClassifier | None) -> Any:
+def _numbers(y: Any, rows: int, labels: Any, rule: Rule) -> Indices:
+    """Read y as the rule's labels, or else as the class numbers that `sample` gives."""
     given = as_labels(y, rows)
-    if labels is None and given.dtype.kind not in "biu":
-        labels = truth.names if truth and truth.names else np.unique(given)
-    return as_decisions(given, rows, labels)
+    fitted = rule.labels and not isinstance(rule, BayesClassifier)
+    if given.dtype.kind in "biu" and not fitted and not set(given.tolist()) <= set(labels or ()):
+        return as_decisions(given, rows, None)
+    return as_decisions(given, rows, labels or np.unique(given))
 
 
 def _line(ax: Axes, rule: Any, truth: Any, X: Any, y: Any, names: list[str]) -> None:

@@ -1,6 +1,7 @@
 """The picture of any problem with one or two features, and of any rule against it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from bayeslab.numerics import integrals
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import line, marks, plane, style
 from bayeslab.plots.contours import grid_over, region_outlines
-from bayeslab.plots.wording import printable
+from bayeslab.plots.wording import distinct_names, printable
 from bayeslab.theory.any_rule import AnyRule
 from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.densities import Categorical, Mixture, marginal
@@ -22,17 +23,15 @@ _MOST_BARS, _LETTER_PX = 70, 8.5
 
 
 def class_names(truth: BayesClassifier) -> list[str]:
+    """Name the classes as a figure can print them."""
     usual = [style.subscript("ω", k) for k in range(truth.class_count)]
-    return [
-        printable(str(name), own, 20) for name, own in zip(truth.names or usual, usual, strict=True)
-    ]
+    return distinct_names(truth.names or usual, usual, 20)
 
 
 def feature_names(truth: BayesClassifier) -> list[str]:
+    """Name the features as a figure can print them."""
     usual = [style.subscript("x", j) for j in range(truth.dim)] if truth.dim > 1 else ["x"]
-    return [
-        printable(str(f), own, 44) for f, own in zip(truth.features or usual, usual, strict=True)
-    ]
+    return distinct_names(truth.features or usual, usual, 44)
 
 
 def seen_in(truth: BayesClassifier, columns: Sequence[int]) -> BayesClassifier:
@@ -64,6 +63,20 @@ def view_of(truth: BayesClassifier) -> Array:
     return padded(np.concatenate([_bulk(density) for density in truth.densities]), 0.06)
 
 
+def view_for(truth: BayesClassifier, usual: Array) -> Array:
+    """Keep the `usual` limits while they show enough of every class, and else fit the classes."""
+    if truth.densities[0].text:
+        return usual
+    for density in truth.densities:
+        for low, high in _bulk(density).reshape(-1, 2, truth.dim):
+            inside = np.minimum(high, usual[:, 1]) - np.maximum(low, usual[:, 0])
+            centred = (usual[:, 0] <= (low + high) / 2) & ((low + high) / 2 <= usual[:, 1])
+            if not (centred & (inside >= (high - low) / 3)).all():
+                return view_of(truth)
+    return usual
+
+
+@lru_cache(maxsize=32)
 def _bulk(density: Any) -> Array:
     """Two opposite corners. Heavy tails are cut at a few times the width of the middle half."""
     if isinstance(density, Mixture):
@@ -83,22 +96,29 @@ def padded(points: Array, share: float) -> Array:
     return np.column_stack([low - margin, high + margin])
 
 
+def set_view(ax: Axes, view: Array) -> None:
+    moved = not np.array_equal([ax.get_xlim(), ax.get_ylim()][: len(view)], view)
+    if moved or ax.get_autoscalex_on():
+        ax.set_xlim(view[0])
+        if len(view) == 2:
+            ax.set_ylim(view[1])
+            alike = 0.5 < np.divide(*np.ptp(view, axis=1)) < 2
+            ax.set_aspect("equal" if alike else "auto")  # so that a round class looks round
+
+
 def frame(
     ax: Axes, view: Array, features: Sequence[str], truth: BayesClassifier | None = None
 ) -> None:
     """Limits, ticks and labels. With one feature, `line.leave_room_for_regions` sets the height."""
-    ax.set_xlim(view[0])
+    set_view(ax, view)
     ax.set_xlabel(features[0], parse_math=False)
     discrete = truth is not None and truth.densities[0].discrete
     ax.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=discrete))
     ax.ticklabel_format(axis="x", scilimits=(-3, 6), useOffset=False)
     if len(view) == 2:
-        ax.set_ylim(view[1])
         ax.set_ylabel(features[1], parse_math=False)
         ax.ticklabel_format(axis="y", scilimits=(-3, 6), useOffset=False)
         ax.spines[:].set_visible(True)
-        if 0.5 < np.divide(*np.ptp(view, axis=1)) < 2:  # so that a round class looks round
-            ax.set_aspect("equal")
     elif truth is not None:
         ax.set_ylabel("P(ω) P(x | ω)" if discrete else "P(ω) p(x | ω)")
         ax.locator_params(axis="y", nbins=7, steps=[1, 2, 5, 10])
@@ -128,13 +148,14 @@ def tallest(ax: Axes, truth: BayesClassifier) -> list[tuple[float, float]]:
     """The top of each weighted class, with one feature."""
     if not truth.densities[0].discrete:
         return [line.peak(truth, k) for k in range(truth.class_count)]
-    values, x = bar_places(ax, truth)
-    heights = np.exp(truth.discriminants(values))
-    shifts = _bar_shifts(x, truth.class_count)[0]
-    return [
-        (x[column.argmax()] + shift, column.max())
-        for column, shift in zip(heights.T, shifts, strict=True)
-    ]
+    shown, places = bar_places(ax, truth)
+    peaks = []
+    for k, shift in enumerate(_bar_shifts(places, truth.class_count)[0]):
+        values, masses = truth.densities[k].table
+        mode = values[masses.argmax()]
+        x = shown.tolist().index(mode) if truth.densities[k].text else mode
+        peaks.append((x + shift, truth.priors[k] * masses.max()))
+    return peaks
 
 
 def _bar_shifts(x: Array, count: int) -> tuple[Array, float]:
@@ -143,8 +164,9 @@ def _bar_shifts(x: Array, count: int) -> tuple[Array, float]:
 
 
 def stretches(ax: Axes, truth: BayesClassifier, rule: Rule) -> line.Stretches:
-    """The rule's regions along the axis."""
-    if not truth.densities[0].discrete:
+    """Find the rule's regions. Those of a Bayes rule are whole, on the chart and off it."""
+    first = truth.densities[0]
+    if not first.discrete or (rule is truth and not first.text):
         return line.Stretches(*rule.partition(truth.densities), truth.class_count)
     values, x = bar_places(ax, truth)
     decided = rule.predict(values[:, None])

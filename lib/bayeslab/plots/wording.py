@@ -1,6 +1,6 @@
 """Numbers and names as labs print them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from math import floor, log10
 from typing import Any
@@ -61,6 +61,22 @@ def printable(name: str, fallback: str, most: int) -> str:
         return fallback
     # Long names often differ only at their ends.
     return line if len(line) <= most else f"{line[: most - 7]}…{line[-6:]}"
+
+
+def distinct_names(names: Sequence[Any], stand_ins: Sequence[str], most: int) -> list[str]:
+    """Make each name `printable`. Names that would then look alike give way to their stand-ins."""
+    shown = [printable(str(name), own, most) for name, own in zip(names, stand_ins, strict=True)]
+    return [own if shown.count(s) > 1 else s for s, own in zip(shown, stand_ins, strict=True)]
+
+
+def stand_ins_explained(shown: Sequence[str], names: Sequence[Any]) -> list[str]:
+    """Say what each stand-in among `distinct_names` stands for."""
+    pairs = zip(shown, map(str, names), strict=True)
+    return [
+        f"{own} is {name}."
+        for own, name in pairs
+        if "…" not in own and own != " ".join(name.split())
+    ]
 
 
 @cache

@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayeslab.numerics import integrals, search
 from bayeslab.numerics.batches import in_batches
-from bayeslab.numerics.by_name import as_loss
+from bayeslab.numerics.by_name import as_loss, is_labelled
 from bayeslab.numerics.checks import Array, Indices, as_points
 from bayeslab.numerics.density import Density
 from bayeslab.numerics.labels import as_decisions
 from bayeslab.theory.scoring import Rule
 
+if TYPE_CHECKING:
+    from bayeslab.theory.bayes import BayesClassifier
+
 
 def as_rule(model_or_function: Any, loss: Any = None) -> Rule:
     """Give any classifier `confusion`, `error`, `risk`, `simulate` and, with a score, `roc`.
 
-    It is a fitted object with `predict`, whose `classes_` are the true classes' names or stand in
-    their order, or a function from X (n, d) to class numbers. With `loss` it decides for least
+    It is a fitted object with `predict`, whose `classes_` are the true classes' names or
+    numbers, or a function from X (n, d) to class numbers. With `loss` it decides for least
     risk from `predict_proba`. With one feature the error is right to 10⁻⁶, though a region that
     holds less than 10⁻⁴ of a class can be missed; with two it is right to 10⁻⁴.
 
@@ -44,13 +47,18 @@ class AnyRule(Rule):
             raise TypeError(f"as_rule needs a fitted model or a function of X, not {source!r}")
         if loss is not None and not hasattr(source, "predict_proba"):
             raise ValueError("to decide by a loss, the model needs predict_proba")
-        self.source, self._power, self.labels = source, power, getattr(source, "classes_", None)
-        self.features = getattr(source, "feature_names_in_", None)
+        self.source, self._power = source, power
+        self._predicted = getattr(source, "classes_", None)  # None if it predicts class numbers
+        if isinstance(source, Rule):
+            self.labels, self.features = source.labels, source.features
+        else:
+            self.labels = None if self._predicted is None else np.asarray(self._predicted).tolist()
+            self.features = getattr(source, "feature_names_in_", None)
         # 0 where it does not say: then it fits any truth.
         self.dim = getattr(source, "n_features_in_", getattr(source, "dim", 0))
-        self.class_count = 0 if self.labels is None else len(self.labels)
-        labels = range(len(() if loss is None else loss)) if self.labels is None else self.labels
-        self._loss = None if loss is None else as_loss(loss, list(labels))
+        self.class_count = len(self.labels or ())
+        self._loss = None if loss is None else as_loss(loss, self.labels or range(len(loss)))
+        self._loss_by_position = loss is not None and not is_labelled(loss)
         self._reject = getattr(source, "reject", None)  # if it may decide M, the cost of that
         self._latest: tuple[Sequence[Density], Array] | None = None
 
@@ -58,7 +66,7 @@ class AnyRule(Rule):
         """The number of the class that it decides for each row of X."""
         if self._loss is not None:
             return (self._ask("predict_proba", X) @ self._loss).argmin(axis=1)
-        return as_decisions(self._ask("predict", X), len(np.atleast_1d(X)), self.labels)
+        return as_decisions(self._ask("predict", X), len(np.atleast_1d(X)), self._predicted)
 
     def scores(self, X: ArrayLike) -> Array:
         decisions = self.predict(X)
@@ -95,6 +103,19 @@ class AnyRule(Rule):
                 matrix = integrals.over_points(self.predict, M, densities, self._power)
             self._latest = densities, matrix
         return self._latest[1].copy()
+
+    def _truth(self, under: BayesClassifier | None) -> BayesClassifier:
+        """Refuse the truth's own loss array where the model has the classes in another order."""
+        truth = super()._truth(under)
+        if self._loss_by_position and self._loss is not None and under is not None:
+            copied, meant = (np.array_equal(self._loss, each.loss) for each in (under, truth))
+            if copied and not meant:
+                raise ValueError(
+                    f"loss is in the order of the true classes, {list(under.names or ())}, but the "
+                    f"model's classes are {self.labels}. Give it labels, as in "
+                    "pd.DataFrame(truth.loss, index=truth.names)"
+                )
+        return truth
 
     def __repr__(self) -> str:
         return f"as_rule({getattr(self.source, '__name__', None) or repr(self.source)})"

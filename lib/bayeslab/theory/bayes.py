@@ -181,7 +181,7 @@ class BayesClassifier(Rule):
         return super()._auc(pair) if exact is None else exact
 
     def _truth(self, under: BayesClassifier | None) -> BayesClassifier:
-        return super()._truth(self if under is None else under)
+        return super()._truth((self.problem or self) if under is None else under)
 
     def _repr_html_(self) -> str:
         return summary.of_problem(self)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from bayeslab.numerics import integrals, search
 from bayeslab.numerics.batches import in_batches
-from bayeslab.numerics.by_name import check_places, matching
+from bayeslab.numerics.by_name import check_places, true_places
 from bayeslab.numerics.checks import Array, Indices, Seed, as_count
 from bayeslab.numerics.density import Density, Normal
 from bayeslab.numerics.errors import NoExactMethod
@@ -34,13 +34,13 @@ class Rule(ABC):
     """Anything that turns x into a decision.
 
     `under` is the truth to score it against: a `BayesClassifier`, of which only the classes,
-    the priors and the loss matter. Classes that both have names for are matched by name.
+    the priors and the loss matter. The rule's classes are matched to it by `true_places`.
     """
 
     dim: int
     class_count: int
     problem: BayesClassifier | None = None  # the truth, if `under` is not given
-    labels: Any = None  # what it calls its classes
+    labels: Sequence[Any] | None = None  # what it calls its classes
     features: Any = None  # and the columns of X
     _reject: float | None = None
 
@@ -96,7 +96,7 @@ class Rule(ABC):
         if self._reject is None:
             return truth.loss
         cost = self._reject if truth.reject is None else truth.reject
-        return np.column_stack([truth.loss, np.full(self.class_count, cost)])
+        return np.column_stack([truth.loss, np.full(truth.class_count, cost)])
 
     def scores(self, X: ArrayLike) -> Array:
         """One column for each decision. The largest decides."""
@@ -154,8 +154,9 @@ class Rule(ABC):
                 f"but the rule has {self.class_count} classes and {self.dim} feature(s)"
             )
         check_places(truth.features, self.features, "under")
-        if truth.names is None or (order := matching(truth.names, self.labels)) is None:
+        order = true_places(self.labels, truth.names, truth.class_count)
+        if order == sorted(order):
             return truth
-        classes = {truth.names[k]: truth.densities[k] for k in order}
+        classes = [truth.densities[k] for k in order]
         priors, loss = truth.priors[order], truth.loss[np.ix_(order, order)]
-        return truth.altered(classes=classes, names=None, priors=priors, loss=loss)
+        return truth.altered(classes=classes, names=self.labels, priors=priors, loss=loss)

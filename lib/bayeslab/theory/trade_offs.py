@@ -25,7 +25,9 @@ def neyman_pearson(problem: BayesClassifier, false_alarm: float) -> Rule:
     def rule(t: float) -> BayesClassifier:
         """That is the Bayes rule when a false alarm costs e^t P(ω₂)/P(ω₁) misses."""
         loss = [[0, np.exp(t) * priors[1] / priors[0]], [1, 0]]
-        return problem.altered(priors=priors, loss=loss, reject=None)
+        found = problem.altered(priors=priors, loss=loss, reject=None)
+        found.problem = problem  # that loss is only a device, so the risk is the problem's own
+        return found
 
     def too_many(candidate: Rule) -> bool:
         return candidate.confusion(problem)[0, 1] > false_alarm * (1 + 1e-13)
@@ -69,7 +71,7 @@ def minimax(problem: BayesClassifier) -> BayesClassifier:
         return rule(0)
     for end in (-1, 1):
         if end * slope(end * 600) > 0:  # one class has the larger risk whatever is decided
-            return rule(end * np.inf)
+            return rule(end * 600)  # a prior of exactly 0 would give up the other class for nothing
     summit = search.turning_point(lambda log_odds: slope(log_odds) > 0, -600, 600)[1]
     if abs(slope(summit)) > 1e-4 * np.ptp(problem.loss):
         raise ValueError(

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from bayeslab.labs.any_problem import parameters, picture
 from bayeslab.labs.any_problem.parameters import Part, Settings, normalised
@@ -19,6 +20,7 @@ from bayeslab.numerics import integrals
 from bayeslab.plots import problem as pictures
 from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.densities import Mixture
+from bayeslab.theory.scoring import Rule
 
 _MOST_CLASSES, _MOST_PARTS, _MOST_MODELS, _MOST_WORDS = 8, 24, 5, 30
 LOSSES = "losses"
@@ -85,7 +87,11 @@ class Workshop:
     def __init__(self, problem: BayesClassifier, contenders: list[Contender]) -> None:
         _check(problem, contenders)
         self.original, self.contenders = problem, contenders
-        self.names, self.features = pictures.class_names(problem), pictures.feature_names(problem)
+        # A figure may have to shorten a name or lack its letters. The controls have it in full.
+        self.drawn_names = pictures.class_names(problem)
+        self.drawn_features = pictures.feature_names(problem)
+        self.names = _in_full(problem.names, self.drawn_names)
+        self.features = _in_full(problem.features, self.drawn_features)
         self.view = pictures.view_of(problem)
         self.parts = [
             part
@@ -103,10 +109,33 @@ class Workshop:
             if problem.names and len(self.names) < 4
             else "Your problem"
         )
-        self.remark: Callable[..., tuple[dict[str, Any], str]] = lambda *_: ({}, "")
         self._made = lru_cache(maxsize=4)(self._make)
         self._defining = [name for part in self.parts for name in part.knobs]
         self._defining += [*self.prior_names(), "loss", "reject", "reject_cost"]
+
+    def current_contenders(self) -> list[Contender]:
+        return self.contenders
+
+    def remark(
+        self, ax: Axes, truth: BayesClassifier, made: dict[str, Rule | str], sample: Any
+    ) -> tuple[dict[str, Any], str]:
+        """Give more numbers for a frame, and the end of its caption."""
+        return {}, " ".join(f"{name}: {why}" for name, why in made.items() if isinstance(why, str))
+
+    def adjustable(self) -> list[str]:
+        """List the parts that have a slider, and then the losses."""
+        own = [part.name for part in self.parts if part.knobs or len(self.names) > 2]
+        return [*own, LOSSES if LOSSES not in own else "the losses"]
+
+    def views(self) -> list[str]:
+        """List what the second panel can show."""
+        problem = self.original
+        possible = {
+            "models": self.contenders and problem.dim < 3,
+            "posteriors": problem.dim < 3,
+            "ROC curve": problem.class_count == 2,
+        }
+        return [view for view in possible if possible[view]] or ["classes"]
 
     def prior_names(self) -> list[str]:
         return (
@@ -124,7 +153,7 @@ class Workshop:
             found["prior"] = slider(
                 f"P({names[0]})", float(problem.priors[0]), 0.01, 0.99, 0.01, limits=(0, 1)
             )
-        found["adjust"] = choice("adjust", [*(part.name for part in self.parts), LOSSES])
+        found["adjust"] = choice("adjust", self.adjustable())
         found |= {name: knob.control() for part in self.parts for name, knob in part.knobs.items()}
         for name, prior in zip(
             self.prior_names() if len(names) > 2 else [], problem.priors, strict=False
@@ -167,10 +196,7 @@ class Workshop:
                 ).control()
                 probe.value = float(f"{round(at / probe.step) * probe.step:.12g}")
                 found[name] = probe
-        views = ["models"] * bool(self.contenders) + ["posteriors"] * (problem.dim < 3)
-        found["view"] = choice(
-            "show", (views + ["ROC curve"] * (len(self.names) == 2)) or ["classes"]
-        )
+        found["view"] = choice("show", self.views())
         if self.contenders:
             found["shade"] = choice(
                 "shade error of", [*(each.name for each in self.contenders), picture.BAYES]
@@ -188,8 +214,15 @@ class Workshop:
         for part in self.parts:
             if part.name == settings["adjust"]:
                 shown = {*part.knobs, f"weight{part.k + 1}"}
-        crowded = self.contenders or self.original.dim == 2
-        return set(self._defining) - shown - {"prior"} | set(self.probe_names() if crowded else ())
+        hidden = set(self._defining) - shown - {"prior"}
+        if self.contenders or self.original.dim == 2:
+            hidden.update(self.probe_names())
+        idle = {
+            "adjust": len(self.adjustable()) == 1,
+            "view": len(self.views()) == 1,
+            "shade": self.original.dim > 2,  # a model of all the features has no regions in two
+        }
+        return hidden | {menu for menu in idle if idle[menu]}
 
     def problem(self, settings: Settings) -> BayesClassifier:
         return self._made(tuple(settings[name] for name in self._defining))
@@ -247,6 +280,11 @@ class Explorer(LiveLab):
     def problem(self) -> BayesClassifier:
         """The classifier as it now stands."""
         return self._shop.problem(self.settings)
+
+
+def _in_full(names: Any, drawn: list[str]) -> list[str]:
+    written = list(map(str, names or ()))
+    return written if len(set(written)) == len(drawn) else drawn
 
 
 def _check(problem: Any, contenders: list[Contender]) -> None:

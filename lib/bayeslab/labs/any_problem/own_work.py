@@ -1,6 +1,8 @@
 """The classifier that the reader has built, beside the library's and the Bayes rule."""
 
+from dataclasses import replace
 from functools import partial
+from operator import is_
 from typing import Any
 
 import numpy as np
@@ -8,12 +10,14 @@ from matplotlib.axes import Axes
 
 from bayeslab.exercises import find
 from bayeslab.exercises.guard import Failed, guarded
-from bayeslab.exercises.marking import CORRECT, UNANSWERED, Exercise
+from bayeslab.exercises.marking import CORRECT, UNANSWERED, Exercise, Showing
 from bayeslab.labs.any_problem.explorer import Explorer, Workshop, contender
 from bayeslab.labs.any_problem.picture import BAYES, Contender
+from bayeslab.labs.any_problem.source import called
 from bayeslab.plots import marks, style
 from bayeslab.plots.wording import significant
 from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.theory.scoring import Rule
 
 YOURS, LIBRARY = "yours", "library"
 
@@ -32,42 +36,71 @@ def your_classifier(
     found = find(exercise)
     if (showing := found.showing) is None:
         raise ValueError(f"exercise {exercise!r} builds no classifier, so it has no lab")
-    verdict = found.verdict(answer)
-    contenders = [contender(LIBRARY, showing.library)] if showing.library is not None else []
-    if showing.classifier is not None and verdict != UNANSWERED:
-        own = Contender(YOURS, partial(showing.classifier, answer), showing.library is not None)
-        contenders.insert(0, own)
-    shop = Workshop(showing.problem, contenders)
-    shop.title = "Your classifier"
-    shop.repeatable &= verdict == UNANSWERED and isinstance(exercise, str)
-
-    def remark(
-        ax: Axes, truth: BayesClassifier, made: Any, sample: Any
-    ) -> tuple[dict[str, Any], str]:
-        numbers = {}
-        for name, report in showing.reports.items():
-            for whose, work in [(YOURS, answer), (LIBRARY, found.right)]:
-                ready = whose == LIBRARY or verdict != UNANSWERED
-                numbers[f"{name}, {whose}"] = (
-                    partial(_reported, report, work, truth, sample) if ready else "not written"
-                )
-        if verdict == UNANSWERED:
-            return numbers, "Yours appears here once you have finished it and run this cell again."
-        if isinstance(yours := made.get(YOURS), str):
-            why = yours if verdict == CORRECT else verdict.removeprefix("not yet. ")
-            return numbers, f"Yours cannot be drawn: {why}"
-        case = _first_difference(ax, shop, truth, made) if yours and verdict != CORRECT else ""
-        return (
-            numbers,
-            "Yours passes its check." if verdict == CORRECT else f"{case}The check says: {verdict}",
-        )
+    shop = OwnWork(found, showing, answer)
+    shop.repeatable &= isinstance(exercise, str)
 
     def opening(_: set[str]) -> tuple[str, list[str]]:
-        name = repr(exercise) if isinstance(exercise, str) else "exercise"
-        return "your_classifier", [name, getattr(answer, "__name__", "answer")]
+        name = repr(exercise) if isinstance(exercise, str) else called(exercise, "exercise")
+        return "your_classifier", [name, called(answer, "answer")]
 
-    shop.remark = remark
     return Explorer(shop, {**showing.settings, **settings}, hide_answer, opening)
+
+
+class OwnWork(Workshop):
+    """A problem with the reader's answer in it, and the verdict on that answer as it now runs."""
+
+    def __init__(self, exercise: Exercise, showing: Showing, answer: Any) -> None:
+        self._exercise, self._showing, self._answer = exercise, showing, answer
+        self._mark()
+        self._answered = self._verdict != UNANSWERED
+        contenders = [] if showing.library is None else [contender(LIBRARY, showing.library)]
+        if showing.classifier is not None and self._answered:
+            own = partial(showing.classifier, answer)
+            contenders.insert(0, Contender(YOURS, own, learns=showing.library is not None))
+        super().__init__(showing.problem, contenders)
+        self.title = "Your classifier"
+        self.repeatable &= not self._answered
+
+    def current_contenders(self) -> list[Contender]:
+        """The answer may call a step that the reader has since rewritten. Then all is done anew."""
+        now = _notebook_of(self._answer)
+        same = len(now) == len(self._notebook) and all(map(is_, now, self._notebook))
+        if self._answered and not same:
+            self._mark()
+            self.contenders = [replace(each) for each in self.contenders]  # which no cache knows
+        return self.contenders
+
+    def remark(
+        self, ax: Axes, truth: BayesClassifier, made: dict[str, Rule | str], sample: Any
+    ) -> tuple[dict[str, Any], str]:
+        numbers: dict[str, Any] = {}
+        for name, report in self._showing.reports.items():
+            for whose, work in [(YOURS, self._answer), (LIBRARY, self._exercise.right)]:
+                ready = whose == LIBRARY or self._verdict != UNANSWERED
+                slow = partial(_reported, report, work, truth, sample)
+                numbers[f"{name}, {whose}"] = slow if ready else "not written"
+        if self._verdict == UNANSWERED:
+            return numbers, "Yours appears here once you have finished it and run this cell again."
+        if isinstance(yours := made.get(YOURS), str):
+            why = yours if self._verdict == CORRECT else self._verdict.removeprefix("not yet. ")
+            return numbers, f"Yours cannot be drawn: {why}"
+        if self._verdict == CORRECT:
+            return numbers, f"Yours passes its check. {super().remark(ax, truth, made, sample)[1]}"
+        case = _first_difference(ax, self, truth, made) if yours else ""
+        return numbers, f"{case}The check says: {self._verdict}"
+
+    def _mark(self) -> None:
+        self._verdict = self._exercise.verdict(self._answer)
+        self._notebook = _notebook_of(self._answer)
+
+
+def _notebook_of(answer: Any) -> list[Any]:
+    """List the values of all the global names that the answer, or its methods, can see."""
+    functions = vars(answer).values() if isinstance(answer, type) else [answer]
+    seen: dict[str, Any] = next(
+        (each.__globals__ for each in functions if hasattr(each, "__globals__")), {}
+    )
+    return list(seen.values())
 
 
 def _reported(report: Any, work: Any, truth: BayesClassifier, sample: Any) -> str:
@@ -83,7 +116,8 @@ def _first_difference(ax: Axes, shop: Workshop, truth: BayesClassifier, made: An
     right, X = made.get(LIBRARY, truth), truth.sample(2000, seed=1)[0]
     if isinstance(right, str) or truth.dim > 2:
         return ""
-    X = X[((shop.view[:, 0] < X) & (shop.view[:, 1] > X)).all(axis=1)]
+    low, high = np.transpose([ax.get_xlim(), ax.get_ylim()][: truth.dim])
+    X = X[((low < X) & (high > X)).all(axis=1)]
     if (
         not len(X)
         or not (differs := (yours := made[YOURS].predict(X)) != (theirs := right.predict(X))).any()

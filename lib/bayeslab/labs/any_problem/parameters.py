@@ -178,7 +178,8 @@ def peak_handle(
 
     def move(x: float, y: float) -> dict[str, Any]:
         moved = {name: settings[name] + x - at[0] for name in part.moves}
-        return {"adjust": part.name, **moved, **lift(max(y, 0) / at[1] if at[1] else 1)}
+        chosen = {"adjust": part.name} if part.knobs else {}
+        return {**chosen, **moved, **lift(max(y, 0) / at[1] if at[1] else 1)}
 
     handle(ax, *at, f"peak of {part.name}", move, "xy" if part.moves else "y", style.colour(part.k))
 

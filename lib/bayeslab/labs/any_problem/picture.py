@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
@@ -16,10 +17,12 @@ from bayeslab.labs._parts import fit_top, plane_probe
 from bayeslab.labs.any_problem import parameters
 from bayeslab.labs.any_problem.parameters import Settings
 from bayeslab.live import ImpossibleSetting, Readout, Table, handle, keep
-from bayeslab.live.layers import hurried
+from bayeslab.live.layers import hurried, steady_view
+from bayeslab.numerics.by_name import true_places
+from bayeslab.numerics.checks import Array
 from bayeslab.numerics.errors import NoExactMethod
 from bayeslab.plots import classes, line, marks, plane, problem, risk, style, tally
-from bayeslab.plots.wording import percent, printable, significant, small
+from bayeslab.plots.wording import percent, printable, significant, small, stand_ins_explained
 from bayeslab.theory.any_rule import AnyRule, as_rule
 from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.sampling import training_set
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
 
 BAYES = "Bayes"
 _MOST_DRAWN = 400
+_ENOUGH = 100  # points for any model that works at all
 _PENS = [style.BOUNDARY] + [
     {"color": style.dark(k + 2), "linewidth": 2, "linestyle": style.dashes(d)}
     for k, d in enumerate([3, 2, 4, 1])
@@ -61,7 +65,7 @@ def panels(shop: Workshop, figure: Figure, arrangement: Any) -> Any:
         main, side = figure.subplots(2, 1, sharex=True, height_ratios=[2.2, 1])
     else:
         main, side = figure.subplots(1, 2, width_ratios=[1.3 if view == "ROC curve" else 3.2, 1])
-    problem.frame(main, shop.view[list(columns)], [shop.features[j] for j in columns], truth)
+    problem.frame(main, shop.view[list(columns)], [shop.drawn_features[j] for j in columns], truth)
     if truth.dim > 2:
         main.set_title(f"the best rule for these 2 of the {truth.dim} features")
     if view == "ROC curve":
@@ -92,15 +96,14 @@ def sample_of(truth: BayesClassifier, n: int, seed: int) -> tuple[Any, Any]:
 def rule_of(contender: Contender, truth: BayesClassifier, n: int, seed: int) -> Rule | str:
     """Or in words, why there is none."""
 
-    def make() -> Rule:
+    def make(n: int) -> Rule:
         X, y = sample_of(truth, n, seed)
-        rule = as_rule(contender.make(truth, X.copy(), y.copy()))
+        rule = _in_true_order(as_rule(contender.make(truth, X.copy(), y.copy())), contender, truth)
         if isinstance(rule, AnyRule):
             rule = _Guarded(rule.source, power=17 if truth.dim == 2 else 14)
-        within = rule.predict(truth.sample(50)[0]).max() < truth.class_count + (
-            rule._reject is not None
-        )
-        if not within:
+        if contender.learns:
+            rule.labels = None  # it learnt class numbers, even if the classes' names are numbers
+        if rule.predict(truth.sample(50)[0]).max() >= rule.losses(truth).shape[1]:
             raise ValueError(f"it decides a class beyond {truth.class_count - 1}")
         return rule
 
@@ -108,9 +111,23 @@ def rule_of(contender: Contender, truth: BayesClassifier, n: int, seed: int) -> 
     if contender.learns and len(absent):
         return f"the {n} points hold no case of {problem.class_names(truth)[absent[0]]}. Raise n."
     try:
-        return guarded(make)
+        return guarded(make, n)
     except Failed as reason:
+        if contender.learns and n < _ENOUGH and reason.__cause__ is not None:
+            with suppress(Failed):
+                guarded(make, _ENOUGH)
+                return f"too few points: it cannot be fitted to these {n}. Raise n."
         return str(reason)
+
+
+def _in_true_order(rule: Rule, contender: Contender, truth: BayesClassifier) -> Rule:
+    """A rule that comes ready made may have the classes in an order of its own."""
+    if contender.learns or rule.labels is None:
+        return rule
+    if isinstance(rule, BayesClassifier):
+        return truth._truth(rule)
+    places = np.array([*true_places(rule.labels, truth.names, truth.class_count), len(rule.labels)])
+    return AnyRule(lambda X: places[rule.predict(X)])
 
 
 class _Guarded(AnyRule):
@@ -120,9 +137,9 @@ class _Guarded(AnyRule):
 
 def draw(axes: Any, shop: Workshop, truth: BayesClassifier, settings: Settings) -> Readout:
     n, seed = round(settings.get("n", 40)), settings.get("sample", 1)
-    made = {each.name: rule_of(each, truth, n, seed) for each in shop.contenders}
+    made = {each.name: rule_of(each, truth, n, seed) for each in shop.current_contenders()}
     rules = {name: rule for name, rule in made.items() if isinstance(rule, Rule)} | {BAYES: truth}
-    shaded = rules.get(settings.get("shade", BAYES), truth)
+    shaded = rules.get(settings.get("shade", BAYES), truth) if truth.dim < 3 else truth
     sample = sample_of(truth, n, seed)
     try:
         drawn = (sample[0][:_MOST_DRAWN], sample[1][:_MOST_DRAWN]) if shop.learns else None
@@ -137,19 +154,27 @@ def draw(axes: Any, shop: Workshop, truth: BayesClassifier, settings: Settings) 
 
     whose = next(name for name, rule in rules.items() if rule is shaded)
     measures, table = _measures(truth, shaded, whose, shop, made)
-    said = [f"{'Hatched' if truth.dim == 1 else 'Shaded'}: the error{f' ({whose})' * bool(made)}."]
-    said += ["The losses are under “adjust”."] * (
-        _is_costed(truth) and "loss" in shop.hidden(settings)
-    )
-    said += [f"The numbers are for all {truth.dim} features."] * (truth.dim > 2)
-    said += [f"Priors: {', '.join(small(p) for p in truth.priors)}."] * (truth.class_count > 2)
-    said += [f"The first {_MOST_DRAWN} points are drawn."] * (shop.learns and n > _MOST_DRAWN)
-    said += (
-        [remark]
-        if remark
-        else [f"{name}: {why}" for name, why in made.items() if name not in rules]
-    )
-    return Readout(more | measures | ({} if made else numbers), " ".join(said), table)
+    said = [*_caption(shop, truth, whose, settings), remark]
+    return Readout(more | measures | ({} if made else numbers), " ".join(said).strip(), table)
+
+
+def _caption(
+    shop: Workshop, truth: BayesClassifier, whose: str, settings: Settings
+) -> Iterator[str]:
+    if truth.dim > 2:
+        yield "Shaded: the error of the best rule for these two features."
+        yield f"The numbers are for all {truth.dim} features."
+    else:
+        shading = "Hatched" if truth.dim == 1 else "Shaded"
+        yield f"{shading}: the error ({whose})." if shop.contenders else f"{shading}: the error."
+    if _is_costed(truth) and "loss" in shop.hidden(settings):
+        yield "The losses are under “adjust”."
+    if truth.class_count > 2:
+        yield f"Priors: {', '.join(small(p) for p in truth.priors)}."
+    if shop.learns and round(settings["n"]) > _MOST_DRAWN:
+        yield f"The first {_MOST_DRAWN} points are drawn."
+    yield from stand_ins_explained(shop.drawn_names, shop.names)
+    yield from stand_ins_explained(shop.drawn_features, shop.features)
 
 
 def _is_costed(truth: BayesClassifier) -> bool:
@@ -162,23 +187,33 @@ def _measures(
     """With one feature they are quick. Otherwise they wait for the hand to rest."""
     costed, confusion = _is_costed(truth), cache(partial(_confusion, truth))
 
-    def measure(rule: Any, weights: Any, wording: Callable[[float, int], str]) -> str:
+    def expected(rule: Rule, weights: Any) -> tuple[float, int]:
+        matrix, digits = confusion(rule)
+        terms = truth.priors[:, None] * weights[:, : matrix.shape[1]] * matrix
+        cancelled = abs(terms.sum()) <= 1e-12 * np.abs(terms).sum()  # rewards may cancel losses
+        return 0.0 if cancelled else float(terms.sum()), digits
+
+    def measure(rule: Any, weights: Any, wording: Callable[[float, int], str], least: bool) -> str:
+        """With `least`, no rule does better than Bayes', so no estimate may seem to."""
         if isinstance(rule, str):
             return "failed"
         try:
-            matrix, digits = confusion(rule)
+            value, digits = expected(rule, weights)
         except Failed:
             return "failed"
-        terms = truth.priors[:, None] * weights[:, : matrix.shape[1]] * matrix
-        value = float(terms.sum())
-        value *= abs(value) > 1e-12 * np.abs(terms).sum()  # rewards may cancel the losses
-        return wording(value, digits) if digits > 1 else f"≈ {wording(round(value, 3), digits)}"
+        if digits > 1:
+            return wording(value, digits)
+        step = 10.0 ** (min(np.floor(np.log10(np.abs(weights).max() or 1)), 0) - 3)
+        value, (floor, floor_digits) = round(value / step) * step, expected(truth, weights)
+        if least and rule is not truth and rule._reject in (None, truth.reject) and value < floor:
+            value, digits = floor, floor_digits
+        return f"< {wording(step, 1)}" if 0 <= value < step else f"≈ {wording(value, digits)}"
 
     def error(rule: Any) -> Callable[[], str]:
-        return partial(measure, rule, truth.costs(losses=False), percent)
+        return partial(measure, rule, truth.costs(losses=False), percent, not costed)
 
     def cost(rule: Any) -> Callable[[], str]:
-        return partial(measure, rule, truth.losses(truth), lambda r, d: significant(r, d + 2))
+        return partial(measure, rule, truth.losses(truth), lambda r, d: significant(r, d + 2), True)
 
     def cells() -> list[list[str]]:
         matrix, digits = confusion(shaded)
@@ -221,10 +256,11 @@ def _line(
     settings: Settings,
 ) -> dict[str, Any]:
     (main, side), discrete = axes, truth.densities[0].discrete
+    view = _fitted_view(main, truth, shop.view)
     peaks = problem.tallest(main, truth)
     top = fit_top(main, max(height for _, height in peaks))
     cuts = problem.on_a_line(main, truth, shaded)
-    classes.name_peaks(main, peaks, shop.names)
+    classes.name_peaks(main, peaks, shop.drawn_names)
     _line_handles(main, shop, truth, peaks, settings)
     values, x = problem.bar_places(main, truth) if discrete else (np.empty(0),) * 2
     if sample is not None and not discrete:
@@ -235,14 +271,15 @@ def _line(
         for row, name in enumerate([*(each.name for each in shop.contenders), BAYES]):
             if name in rules:
                 own = cuts if rules[name] is shaded else problem.stretches(main, truth, rules[name])
-                line.band(side, own, row, shop.names)
+                line.band(side, own, row, shop.drawn_names)
         return {}
 
     probe = settings["probe"]
     place = float(values.tolist().index(probe)) if truth.densities[0].text else probe
     if settings["view"] == "posteriors":
         if discrete:
-            for k, column in enumerate(truth.predict_proba(values).T):
+            possible = np.isfinite(truth.discriminants(values)).any(axis=1)
+            for k, column in enumerate(np.where(possible, truth.predict_proba(values).T, np.nan)):
                 marks.dots(
                     side, x, column, k, 6, linestyle=style.dashes(k), linewidth=1, gid=style.ANSWER
                 )
@@ -256,15 +293,22 @@ def _line(
         return {"probe": values.tolist()[np.abs(x - at).argmin()] if discrete else at}
 
     handle(main, place, 0.96 * top, "probe", probed, "x", style.GREY)
-    decimals = max(0, 3 - int(np.floor(np.log10(np.ptp(shop.view)))))
+    decimals = max(0, 3 - int(np.floor(np.log10(np.ptp(view)))))
     every = cuts.thresholds()
-    near = np.sort(np.abs(every - shop.view.mean()).argsort()[:4])
+    near = np.sort(np.abs(every - view.mean()).argsort()[:4])
     listed = [f"{t:z.4g}" if decimals > 6 else f"{t:z,.{decimals}f}" for t in every[near]]
     listed = ["…"] * (0 not in near) + listed + ["…"] * (len(every) - 1 not in near)
     shown = "; ".join(listed).replace("-", "−") if len(every) else "none"
     return ({} if truth.densities[0].text else {"thresholds": shown}) | _at_probe(
         shop, truth, [probe]
     )
+
+
+def _fitted_view(ax: Axes, truth: BayesClassifier, usual: Array) -> Array:
+    """Let the axes follow classes that have left them, once the hand rests."""
+    wanted = tuple(map(tuple, problem.view_for(truth, usual).tolist()))
+    problem.set_view(ax, view := np.array(steady_view(ax, wanted)))
+    return view
 
 
 def _line_handles(
@@ -313,6 +357,7 @@ def _plane(
             raise ImpossibleSetting("Choose two different features.")
         seen = shaded = problem.seen_in(truth, columns)
         rules = {BAYES: seen}
+    _fitted_view(main, seen, shop.view[columns])
     pens = dict(zip([each.name for each in shop.contenders], _PENS, strict=False))
     pens[BAYES] = style.REFERENCE if len(rules) > 1 else style.BOUNDARY
     for row, (name, rule) in enumerate(rules.items()):
@@ -342,8 +387,9 @@ def _plane(
     probe = [settings["probe_x1"], settings["probe_x2"]]
     if settings["view"] == "posteriors":
         plane_probe(main, probe[0], probe[1], (0, 15))
-        classes.posterior_bars(side, truth.predict_proba([probe])[0])
-        for k, name in enumerate(shop.names):
+        if _can_occur(truth, probe):
+            classes.posterior_bars(side, truth.predict_proba([probe])[0])
+        for k, name in enumerate(shop.drawn_names):
             marks.label(
                 side, 0, k - 0.25, name, (3, 8), False, ha="left", size=11, color=style.dark(k)
             )
@@ -365,13 +411,18 @@ def _classes(ax: Axes, truth: BayesClassifier, thin: bool) -> None:
     problem.plane_classes(ax, truth, linewidth=1.2 if thin else 2)
 
 
+def _can_occur(truth: BayesClassifier, x: list[Any]) -> bool:
+    return bool(np.isfinite(truth.discriminants([x])).any())
+
+
 def _at_probe(shop: Workshop, truth: BayesClassifier, probe: list[Any]) -> dict[str, str]:
     posteriors, decision = truth.predict_proba([probe])[0], truth.predict([probe])[0]
     k = 0 if truth.class_count == 2 else int(posteriors.argmax())
-    return {
+    found = {
         f"P({shop.names[k]} | x) at the probe": small(posteriors[k]),
         "decision at the probe": [*shop.names, "reject"][decision],
     }
+    return found if _can_occur(truth, probe) else dict.fromkeys(found, "cannot occur")
 
 
 def _roc(ax: Axes, truth: BayesClassifier) -> None:

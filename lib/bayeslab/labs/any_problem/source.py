@@ -11,26 +11,39 @@ from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.densities import Categorical, Mixture
 from bayeslab.theory.gaussian import Gaussian
 
+_FILL_IN = "FILL_IN_your_"
 
-def called(thing: Any, otherwise: str = "...") -> str:
-    """What cannot be written out goes by the name that it has in the notebook."""
+
+def called(thing: Any, what: str) -> str:
+    """What cannot be written out goes by its name in the notebook, or by one to be filled in."""
     held = list(vars(sys.modules["__main__"]).items())
-    return next((name for name, each in held if each is thing and name[0] != "_"), otherwise)
+    if name := next((name for name, each in held if each is thing and name[0] != "_"), ""):
+        return name
+    own = getattr(thing, "__name__", "")
+    return own if isinstance(own, str) and own.isidentifier() else _FILL_IN + what
+
+
+def _or_by_name(source: str, thing: Any) -> str:
+    """Prefer the notebook's name for the whole to a source that has a gap."""
+    return source if _FILL_IN not in source or _FILL_IN in (name := called(thing, "")) else name
 
 
 def problem_source(problem: BayesClassifier, imports: set[str]) -> str:
     """The statements that it needs are added to `imports`."""
     classes = [_density(each, imports) for each in problem.densities]
-    if any("..." in each for each in classes) and (name := called(problem, "")):
-        return name
     given = [f"[{', '.join(classes)}]", str(problem.priors.tolist())]
     if not np.array_equal(problem.loss, 1 - np.eye(problem.class_count)):
         given.append(f"loss={problem.loss.tolist()}")
     for name in ("reject", "names", "features"):
         if (value := getattr(problem, name)) is not None:
-            given.append(f"{name}={value if name == 'reject' else list(map(str, value))}")
+            given.append(f"{name}={value if name == 'reject' else list(map(_literal, value))}")
     imports.add("from bayeslab import BayesClassifier")
-    return f"BayesClassifier({', '.join(given)})"
+    return _or_by_name(f"BayesClassifier({', '.join(given)})", problem)
+
+
+def _literal(name: Any) -> Any:
+    plain = name.item() if isinstance(name, np.generic) else name
+    return plain if type(plain) in (int, float, bool) else str(plain)
 
 
 def _density(density: Any, imports: set[str]) -> str:
@@ -50,7 +63,7 @@ def _from_scipy(source: Any, imports: set[str]) -> str:
 
     family = getattr(source, "dist", None)
     if family is None or type(family) is not type(vars(stats).get(family.name)):
-        return called(source)
+        return called(source, "density")
     imports.add("from scipy import stats")
     given = [*(("", v) for v in source.args), *((f"{k}=", v) for k, v in source.kwds.items())]
     listed = ", ".join(f"{key}{np.asarray(value).tolist()}" for key, value in given)
@@ -62,14 +75,14 @@ def models_source(models: Mapping[str, Any], imports: set[str]) -> str:
 
     def source(model: Any) -> str:
         if not hasattr(model, "get_params"):
-            name = getattr(model, "__name__", f"{type(model).__name__}()")
-            return called(model, "..." if name == "<lambda>" else name)
+            return called(model, "function" if callable(model) else "model")
         for each in [model, *model.get_params().values()]:
             package, *path = type(each).__module__.split(".")
             if package in ("bayeslab", "sklearn") and hasattr(each, "get_params"):
                 home = f"sklearn.{path[0]}" if package == "sklearn" else package
                 imports.add(f"from {home} import {type(each).__name__}")
-        return " ".join(model.__repr__(N_CHAR_MAX=10**6).split())
+        written = " ".join(model.__repr__(N_CHAR_MAX=10**6).split())
+        return called(model, "model") if " at 0x" in written else written  # it holds a function
 
     listed = ", ".join(f"{name!r}: {source(model)}" for name, model in models.items())
-    return called(models, f"{{{listed}}}") if "..." in listed else f"{{{listed}}}"
+    return _or_by_name(f"{{{listed}}}", models)

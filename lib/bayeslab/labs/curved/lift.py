@@ -56,7 +56,7 @@ def _lifted(X: Array, feature: str, lift: float) -> Array:
 @lru_cache(maxsize=4)
 def _fitted(classes: str, feature: str, lift: float) -> LogisticRegression:
     _, X, y = _problem(classes)
-    return LogisticRegression(alpha=0.1).fit(_lifted(X, feature, lift), y)
+    return LogisticRegression(alpha=0.1, penalize_intercept=True).fit(_lifted(X, feature, lift), y)
 
 
 def _seen(cube: Array, turn: float) -> Array:

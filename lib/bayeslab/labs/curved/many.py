@@ -41,7 +41,7 @@ def _drawn(name: str) -> tuple[Point, ...]:
 
 def _weights(X: Array, y: Indices, alpha: float) -> tuple[Array, Array]:
     """Of softmax and of one-against-the-rest: a row for each class that has points, w₀ first."""
-    model = LogisticRegression(alpha, penalize_intercept=False)
+    model = LogisticRegression(alpha)
     joint = model.fit(X, y).path_[-1]
     apart = [model.fit(X, y == k).path_[-1] for k in np.unique(y)]
     return joint if joint.ndim == 2 else np.outer([-0.5, 0.5], joint), np.array(apart)

@@ -45,7 +45,7 @@ def _panels(figure: Figure) -> Any:
 def _cancer(recalibrate: bool) -> tuple[list[Array], Indices]:
     lumps = load_dataset("wdbc")
     y = (lumps.y == "malignant").astype(np.intp)
-    scorers = map(log_odds_of, [GaussianNB(), LogisticRegression(1, penalize_intercept=False)])
+    scorers = map(log_odds_of, [GaussianNB(), LogisticRegression(1)])
     return [held_out(recalibrated(s) if recalibrate else s, lumps.X, y) for s in scorers], y
 
 

@@ -27,7 +27,7 @@ class Outcomes(Points):
 def fitted(X: Array, y: Indices, alpha: float = 0) -> tuple[LogisticRegression, str]:
     """The model, and the opening words of its warning, if it gave one."""
     with warnings.catch_warnings(record=True, action="always"):
-        model = LogisticRegression(alpha).fit(X, y)
+        model = LogisticRegression(alpha, penalize_intercept=True).fit(X, y)
     if model.separation_:
         return model, f"SeparationWarning: {model.separation_} separation. L has no minimum."
     return model, "" if model.converged_ else "ConvergenceWarning: no minimum was reached."

@@ -11,13 +11,13 @@ from matplotlib.axes import Axes
 from bayeslab.data.dataset import Dataset
 from bayeslab.labs.own_data import regions
 from bayeslab.learning.contenders import LARGEST
-from bayeslab.learning.cross_validation import stratified_folds
+from bayeslab.learning.folds import stratified_folds
 from bayeslab.live import ImpossibleSetting, Readout, choice, lab
 from bayeslab.live.definition import Lab
 from bayeslab.numerics.checks import Indices
 from bayeslab.plots import style
 from bayeslab.plots.problem import padded
-from bayeslab.plots.wording import printable
+from bayeslab.plots.wording import distinct_names, stand_ins_explained
 
 MOST_DRAWN = 600
 _LEAST_OF_A_CLASS = 10
@@ -26,13 +26,12 @@ _LEAST_OF_A_CLASS = 10
 def lab_for(data: Dataset, models: Mapping[str, Any] | None) -> Lab:
     labels, y = np.unique(data.y, return_inverse=True)
     names = [str(label) for label in labels.tolist()]
-    classes = [printable(name, style.subscript("ω", k), 20) for k, name in enumerate(names)]
+    classes = distinct_names(names, [style.subscript("ω", k) for k in range(len(names))], 20)
     numeric = [
         f for f, cell in zip(data.features, data.X[0], strict=True) if not isinstance(cell, str)
     ]
     drawn = _thinned(y)
-    pairs = zip(classes, names, strict=True)
-    remarks = [f"{shown} is {name}." for shown, name in pairs if shown[0] == "ω" != name[0]]
+    remarks = stand_ins_explained(classes, names)
     if len(drawn) < len(y):
         remarks.append(
             f"The figure and its table use a sample of the {len(y):,} rows; "
@@ -53,7 +52,7 @@ def lab_for(data: Dataset, models: Mapping[str, Any] | None) -> Lab:
         if len(features) == 1:
             jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(labels))
             points = np.column_stack([points, labels + jitter])
-        shown = [printable(f, style.subscript("x", j), 24) for j, f in enumerate(features)]
+        shown = distinct_names(features, ["x₁", "x₂"][: len(features)], 24)
         return regions.Scene(points, labels, classes, shown, padded(points, 0.07), models)
 
     def controls() -> dict[str, Any]:

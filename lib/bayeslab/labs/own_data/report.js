@@ -59,11 +59,14 @@ function render({ model, el }) {
   // The byte-order mark tells Excel that this is UTF-8.
   const download = button(top, "Download CSV", () => save("comparison.csv", "\ufeff", shown.csv));
   const scores = add(el, "div", "bayeslab-scores");
+  const note = add(el, "p");
   const matrices = add(el, "div", "bayeslab-matrices");
   const loss = add(matrices, "div");
   const confusion = add(matrices, "div");
   const chosen = add(add(confusion, "label", "", { textContent: "Confusion matrix of" }), "select");
   const counts = add(confusion, "div");
+  const positive = add(add(confusion, "label", "", { textContent: "Positive class" }), "select");
+  const measures = add(confusion, "p");
   const code = add(el, "pre", "", { tabIndex: 0, ariaLabel: "Python that reproduces these results" });
   let shown, classes, boxes;
 
@@ -72,7 +75,8 @@ function render({ model, el }) {
     counts.replaceChildren();
     if (!found) return;
     byClass(counts, "", shown.classes, found.confusion).forEach((row, k) => (row[k].className = "bayeslab-right"));
-    add(counts, "p", "", { textContent: found.measures });
+    positive.parentNode.hidden = !found.measures.length;
+    measures.textContent = found.measures[positive.selectedIndex] ?? "";
   }
 
   function update(fresh) {
@@ -84,7 +88,11 @@ function render({ model, el }) {
     download.disabled = shown.outdated;
     download.hidden = confusion.hidden = code.hidden = !shown.rows.length;
     showScores(scores, shown.rows);
-    if (classes !== (classes = JSON.stringify(shown.classes))) boxes = lossEditor(loss, shown.classes, ask);
+    note.textContent = shown.note;
+    if (classes !== (classes = JSON.stringify(shown.classes))) {
+      boxes = lossEditor(loss, shown.classes, ask);
+      fillSelect(positive, shown.classes, shown.classes[1]);
+    }
     loss.hidden = !shown.classes.length;
     boxes.forEach((row, k) => row.forEach((box, i) => box.show(shown.loss[k][i], LOSSES)));
     fillSelect(chosen, shown.rows.filter((row) => row.bar).map((row) => row.name), chosen.value);
@@ -92,6 +100,6 @@ function render({ model, el }) {
     code.textContent = shown.code;
   }
 
-  chosen.onchange = showConfusion;
+  chosen.onchange = positive.onchange = showConfusion;
   return close;
 }

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy.stats import binom
+from scipy import stats
 from sklearn import metrics
 
 from bayeslab.data.dataset import Dataset
@@ -17,7 +17,7 @@ def rows(results: Comparison) -> list[dict[str, Any]]:
     """One for each model. `bar` is its interval and error, as shares of the longest."""
     # The baseline's interval would squeeze all the others against the axis.
     longest = max((r.error_interval[1] for n, r in results.items() if n != BASELINE), default=1)
-    best = min(results, key=lambda name: results[name].error)
+    best = min(results, key=lambda name: results[name].risk)
 
     def row(name: str) -> dict[str, Any]:
         if name in results.failures:
@@ -32,24 +32,30 @@ def rows(results: Comparison) -> list[dict[str, Any]]:
             "bar": [share / longest for share in (low, result.error, high)],
             "note": "ignores the features" if name == BASELINE else result.note,
             "confusion": result.confusion.tolist(),
-            "measures": _measures(results, name) if len(results.classes) == 2 else "",
+            "measures": [
+                _measures(results, name, k) for k in range(2) if len(results.classes) == 2
+            ],
         }
 
     return [row(name) for name in results.names]
 
 
 def _against(results: Comparison, name: str, best: str) -> str:
-    """McNemar's exact test: were the two equally good, a coin would decide their disagreements."""
-    truth = results.classes[results._truth]
-    ours, theirs = (results[each].decisions != truth for each in (name, best))
-    lost, won = (ours & ~theirs).sum(), (theirs & ~ours).sum()
-    p = min(1.0, 2 * binom.cdf(min(lost, won), lost + won, 0.5))
-    said = "p < 0.001" if p < 0.001 else f"p = {number(p, 3)}"
-    return "the best" if name == best else f"{won} won, {lost} lost, {said}"
+    """Pair a model with the best, row by row: by McNemar's test, or a t-test of the losses."""
+    if name == best:
+        return "the best"
+    ours, theirs = (results.paid(each) for each in (name, best))
+    lost, won = (ours > theirs).sum(), (ours < theirs).sum()
+    if results.is_zero_one() or not np.ptp(ours - theirs):
+        p = min(1.0, 2 * stats.binom.cdf(min(lost, won), lost + won, 0.5))
+    else:
+        p = stats.ttest_rel(ours, theirs).pvalue
+    return f"{won} won, {lost} lost, {'p < 0.001' if p < 0.001 else f'p = {number(p, 3)}'}"
 
 
-def _measures(results: Comparison, name: str) -> str:
-    (cleared, false), (missed, found) = results[name].confusion.tolist()
+def _measures(results: Comparison, name: str, positive: int) -> str:
+    order = [1 - positive, positive]
+    (cleared, false), (missed, found) = results[name].confusion[np.ix_(order, order)].tolist()
     shares = {
         "recall": (found, found + missed),
         "false alarms": (false, false + cleared),
@@ -62,7 +68,7 @@ def _measures(results: Comparison, name: str) -> str:
         y, q = results._truth, posteriors[:, 1]
         said.append(f"AUC {number(metrics.roc_auc_score(y, q), 3)}")
         said.append(f"Brier score {number(metrics.brier_score_loss(y, q), 3)}")
-    return f"With {results.classes[1]} as the positive class: {', '.join(said)}."
+    return f"With {results.classes[positive]} as the positive class: {', '.join(said)}."
 
 
 def pipeline(data: Dataset, alpha: float, fills: bool) -> list[str]:
@@ -73,7 +79,7 @@ def pipeline(data: Dataset, alpha: float, fills: bool) -> list[str]:
     options = ", ".join(f"{name}={value!r}" for name, value in ONE_HOT.items())
     both = f"({fill or repr('passthrough')}, {numbers}), (OneHotEncoder({options}), {text})"
     steps = [f"make_column_transformer({both})" if text else fill, "StandardScaler()"]
-    steps.append(f"LogisticRegression({alpha!r}, penalize_intercept=False)")
+    steps.append(f"LogisticRegression({alpha!r})")
     return [
         "",
         "# The row 'logistic' as a scikit-learn pipeline, on the same folds",

@@ -24,7 +24,9 @@ def of(source: Source) -> dict[str, Any]:
         *(
             f"Left out {quoted(c.name)}: it looks like an identifier."
             for c in columns
-            if c.is_identifier and c.name not in (data.label, *data.features)
+            if c.is_identifier
+            and c.name not in (data.label, *data.features)
+            and not any("identifier" in note for note in data.notes)
         ),
     ]
     doubts = [
@@ -33,11 +35,16 @@ def of(source: Source) -> dict[str, Any]:
         for name, column in zip(data.features, data.X.T, strict=True)
         if _gives_away(column, data.y)
     ][:3]
+    doubts += [
+        f"{quoted(c.name)} looks like an identifier, which can give the label away."
+        for c in columns
+        if c.is_identifier and c.name in data.features
+    ]
     if gappy and lost > _MUCH:
         doubts.append(f"Gaps cost {lost:.0%} of the rows. See the other choices under Gaps.")
     return {
         "columns": [[c.name, c.kind, *_role(c, source)] for c in columns],
-        "first": [[cell[:30] for cell in c.cells[:_ROWS_SHOWN].tolist()] for c in columns],
+        "first": [[str(cell)[:30] for cell in c.cells[:_ROWS_SHOWN].tolist()] for c in columns],
         "label": data.label,
         "features": data.features,
         "gappy": [column.name for column in gappy],

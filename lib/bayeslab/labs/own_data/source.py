@@ -1,6 +1,5 @@
 """Where the workbench's data come from, which columns are chosen, and the code that says so."""
 
-import csv
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,12 +16,11 @@ from bayeslab.data.dataset import Dataset
 from bayeslab.data.reader import choose, table_at
 from bayeslab.data.table import Table, read_table
 from bayeslab.labs.any_problem.source import called
-from bayeslab.numerics.categories import as_table
-from bayeslab.numerics.labels import as_labels
+from bayeslab.labs.own_data.in_memory import joined, table_of
 
 BY_HAND, _IN_MEMORY = "by hand", "from Python"
 UPLOADS = Path("uploads")
-_LABEL_NAME = re.compile("(?i)y|class|label|target|outcome|diagnosis|survived")
+_LABEL_NAME = re.compile("(?i)y|class|label|target|species|outcome|diagnosis|survived")
 
 
 @dataclass(frozen=True)
@@ -57,22 +55,21 @@ class Source:
 
     @classmethod
     def in_memory(cls, given: Any, label: str | None, features: Any) -> Self:
-        """A Dataset, a DataFrame or (X, y). Read as a file is, its columns can be chosen."""
+        """Take a Dataset, a DataFrame or (X, y)."""
         if isinstance(given, Dataset):
-            frame = pd.DataFrame(given.X, columns=given.features).assign(**{given.label: given.y})
+            X, y = pd.DataFrame(given.X, columns=given.features), given.y
+            frame = joined(X, pd.Series(y, name=given.label))
             label, features = label or given.label, features or given.features
         elif isinstance(given, tuple) and len(given) == 2:
-            X, y = given
-            frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(as_table(X, None))
-            label = str(getattr(y, "name", None) or "class")
-            frame = frame.assign(**{label: as_labels(y, len(frame))})
+            frame = joined(*given)
+            label = frame.columns[-1]
         elif not isinstance(frame := given, pd.DataFrame):
             raise TypeError("data must be a name, a path, a DataFrame, a Dataset or a pair (X, y)")
-        frame = frame.rename(
-            columns=lambda name: f"x{name + 1}" if isinstance(name, int) else str(name)
-        )
-        table = read_table(frame.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC).encode())
-        names = f"({', '.join(map(called, given))})" if isinstance(given, tuple) else called(given)
+        table = table_of(frame)
+        if isinstance(given, tuple):
+            names = f"({called(given[0], 'X')}, {called(given[1], 'y')})"
+        else:
+            names = called(given, "data")
         return replace(cls._guessing(_IN_MEMORY, table, label, features), given_as=names)
 
     @classmethod
@@ -131,30 +128,39 @@ def _chosen(table: Table, label: str, features: list[str], keep_gaps: bool) -> t
     named = None if features and features == _numeric(table, label) else features
     try:
         return choose(table, label, named, keep_gaps), keep_gaps
-    except ValueError:
-        return choose(table, label, named, True), True
+    except ValueError as reason:
+        data = choose(table, label, named, True)
+        data.notes.append(f"The gaps are filled. {str(reason).partition('. Choose')[0]}.")
+        return data, True
 
 
 def _numeric(table: Table, label: str) -> list[str]:
-    return [c.name for c in table.columns if c.kind == "numbers" and c.name != label]
+    return [c.name for c in table.columns if c.role == "numbers" and c.name != label]
 
 
 def _usual_features(table: Table, label: str) -> list[str]:
-    """The sound columns of numbers, or else those of text."""
-    sound = [c for c in table.columns if c.name != label and not (c.problem or c.is_identifier)]
-    numbers, text = ([c.name for c in sound if c.kind == kind] for kind in ("numbers", "text"))
-    return numbers or text
+    """Take the sound columns of numbers, or else those of text, or else what is left."""
+    sound = [c for c in table.columns if c.name != label and not c.problem]
+    by_role = ([c.name for c in sound if c.role == r] for r in ("numbers", "text", "identifier"))
+    return next(filter(None, by_role), [])
 
 
 def _label(table: Table) -> tuple[Column, str]:
-    """A last column with one class stays the label, so that the file is refused for it."""
+    """A label with one class stays the label, so that the file is refused for it."""
     usual, why = table.likely_label()
-    others = [column for column in reversed(table.columns) if column.may_be_label]
-    if why or usual.may_be_label or usual.distinct == 1 or not others:
+    few = [c for c in reversed(table.columns) if c.may_be_label or c.distinct == 1]
+    named = [c for c in few if _LABEL_NAME.fullmatch(c.name)]
+    if why or usual in named:
         return usual, why or "it is the last column"
-    best = min(
-        others, key=lambda c: (not _LABEL_NAME.fullmatch(c.name), c.kind != "text", c.distinct)
-    )
+    # Numbers with several values, such as a year, are less likely to be classes than words are.
+    if usual in few and usual.kind == "numbers" and usual.distinct != 2:
+        named = [c for c in named if c.kind == "text"]
+        if named:
+            return named[0], "its name suggests classes, and the last column holds numbers"
+    others = [column for column in few if column.may_be_label or column in named]
+    if usual in few or not others:
+        return usual, "it is the last column"
+    best = min(others, key=lambda c: (c not in named, c.kind != "text", c.distinct))
     return best, f"the last column has {usual.distinct:,} different values, and this has few"
 
 

@@ -264,7 +264,8 @@ class Workbench(widgets.VBox):
 
     def _refresh(self) -> None:
         data, loss = self.data, self._current_loss()
-        shown: dict[str, Any] = {"rows": [], "waiting": False, "outdated": False, "code": ""}
+        shown: dict[str, Any] = {"rows": [], "waiting": False, "outdated": False}
+        shown |= {"code": "", "note": ""}
         if self._job is not None and self._job[0] != self._question():
             self._job = None
         shown["running"], self._report.progress = bool(self._job), 0.0 if self._job else 1.0
@@ -281,6 +282,7 @@ class Workbench(widgets.VBox):
             shown |= {"rows": report.rows(results), "csv": results.to_csv(), "code": self.code()}
             features = f"all {d} features" if d > 2 else ["one feature", "both features"][d - 1]
             shown["title"] = f"{results.fold.max() + 1}-fold cross-validation on {features}"
+            shown["note"] = results.note
         else:
             shown["title"] = f"Cross-validating {len(data.y):,} rows takes a while"
             shown["waiting"] = not self._job

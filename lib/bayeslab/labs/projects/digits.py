@@ -23,7 +23,7 @@ from bayeslab.plots import marks, style
 from bayeslab.plots.wording import number
 
 _MODELS = {
-    "softmax": LogisticRegression(alpha=0.1),
+    "softmax": LogisticRegression(alpha=0.1, penalize_intercept=True),
     "LDA": LDA(),
     "Gaussian naive Bayes": GaussianNB(shrinkage=1e-6),
 }

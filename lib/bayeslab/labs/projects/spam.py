@@ -21,8 +21,11 @@ from bayeslab.plots import marks, style
 from bayeslab.plots.wording import number, percent
 
 _MODELS: dict[str, tuple[Any, Any]] = {
-    "logistic, logs": (LogisticRegression(alpha=1), lambda X: np.log(X + 0.1)),
-    "logistic, raw": (LogisticRegression(alpha=1), lambda X: X),
+    "logistic, logs": (
+        LogisticRegression(alpha=1, penalize_intercept=True),
+        lambda X: np.log(X + 0.1),
+    ),
+    "logistic, raw": (LogisticRegression(alpha=1, penalize_intercept=True), lambda X: X),
     # The last three columns measure runs of capitals, and are never 0.
     "present or absent": (CategoricalNB(), lambda X: X[:, :-3] > 0),
     "Gaussian naive Bayes": (GaussianNB(shrinkage=1e-6), lambda X: X),
