@@ -104,11 +104,9 @@ class Workshop:
             )
         self.learns = any(each.learns for each in contenders)
         self.repeatable = all(each.repeatable for each in contenders)
-        self.title = (
-            " or ".join(self.names) + "?"
-            if problem.names and len(self.names) < 4
-            else "Your problem"
-        )
+        question = " or ".join(self.names) + "?"
+        short = problem.names and len(self.names) < 4 and len(question) <= 45
+        self.title = question if short else "Your problem"
         self._made = lru_cache(maxsize=4)(self._make)
         self._defining = [name for part in self.parts for name in part.knobs]
         self._defining += [*self.prior_names(), "loss", "reject", "reject_cost"]

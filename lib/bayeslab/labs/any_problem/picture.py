@@ -226,13 +226,13 @@ def _measures(
     if costed:
         found |= {f"risk, {name}": cost(rule) for name, rule in made.items()}
         found["Bayes risk" if made else "risk r"] = cost(truth)
-    columns = shop.names + ["reject"] * (shaded._reject is not None)
+    columns = shop.drawn_names + ["reject"] * (shaded._reject is not None)
     title = f"{whose if made else 'confusion'} (%): row = truth, column = decision"
-    table = Table(title, shop.names, columns, cells)
+    table = Table(title, shop.drawn_names, columns, cells)
     if truth.dim > 1 or made:
         return found, table if len(made) < 2 else None
     return {name: value() for name, value in found.items()}, Table(
-        table.title, shop.names, columns, cells()
+        table.title, shop.drawn_names, columns, cells()
     )
 
 

@@ -19,7 +19,7 @@ function byClass(parent, title, classes, rows) {
 function showScores(parent, rows) {
   parent.replaceChildren();
   if (!rows.length) return;
-  const head = ["", "error", "95 % interval", "", "risk ± s.e.", "rows against the best", ""];
+  const head = ["", "error", "95 % interval", "", "risk ± s.e.", "against the best", ""];
   const texts = rows.map((row) => [row.name, ...(row.cells ?? ["", "", "", "", ""]), row.note]);
   grid(parent, "", head, texts).slice(1).forEach((cells, k) => {
     if (!rows[k].bar) {

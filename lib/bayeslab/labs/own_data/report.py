@@ -46,11 +46,10 @@ def _against(results: Comparison, name: str, best: str) -> str:
         return "the best"
     ours, theirs = (results.paid(each) for each in (name, best))
     lost, won = (ours > theirs).sum(), (ours < theirs).sum()
-    if results.is_zero_one() or not np.ptp(ours - theirs):
-        p = min(1.0, 2 * stats.binom.cdf(min(lost, won), lost + won, 0.5))
-    else:
-        p = stats.ttest_rel(ours, theirs).pvalue
-    return f"{won} won, {lost} lost, {'p < 0.001' if p < 0.001 else f'p = {number(p, 3)}'}"
+    gap, p = f"{won} won, {lost} lost", min(1, 2 * stats.binom.cdf(min(lost, won), lost + won, 0.5))
+    if not results.is_zero_one() and np.ptp(ours - theirs):
+        gap, p = f"risk +{small((ours - theirs).mean())}", stats.ttest_rel(ours, theirs).pvalue
+    return f"{gap}, {'p < 0.001' if p < 0.001 else f'p = {number(p, 3)}'}"
 
 
 def _measures(results: Comparison, name: str, positive: int) -> str:
