@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn import discriminant_analysis, linear_model, naive_bayes
+from sklearn import discriminant_analysis, naive_bayes
 
 import bayeslab
+from tests.reference import sklearn_logistic
 
 ROWS, COLUMNS = 100_000, 20
 
@@ -46,9 +47,12 @@ def report() -> None:
         (bayeslab.LDA(), discriminant_analysis.LinearDiscriminantAnalysis(solver="lsqr")),
         (bayeslab.QDA(), discriminant_analysis.QuadraticDiscriminantAnalysis()),
         (bayeslab.GaussianNB(), naive_bayes.GaussianNB()),
-        (
-            bayeslab.LogisticRegression(alpha=1),
-            linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-8),
+        *(
+            (
+                bayeslab.LogisticRegression(a),
+                sklearn_logistic(a, solver="newton-cholesky", tol=1e-8),
+            )
+            for a in (0, 1)
         ),
     ]
     (X, y), few = _data(ROWS), _data(ROWS // 10)

@@ -19,7 +19,8 @@ PACKAGE = ROOT / "lib/bayeslab"
 # Each layer, and the outside packages that it is the first to use.
 LAYERS = {
     "_saving": set(),
-    "numerics": {"numpy", "scipy"},
+    "kernels": {"numpy", "scipy"},
+    "numerics": set(),
     "theory": {"pandas"},  # only to hand a model the DataFrame that it expects
     "learning": {"sklearn"},
     "data": {"arff", "chardet", "python_calamine"},

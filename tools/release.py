@@ -12,13 +12,15 @@ from typing import Any
 import nbformat
 
 import bayeslab
-from bayeslab import labs, live
+from bayeslab import kernels, labs, live
 
 
 def public() -> dict[str, Any]:
     """With the labs that are plain functions. The others' arguments are their settings."""
     found = {name: getattr(home, name) for home in (bayeslab, live) for name in home.__all__}
     opening = {f"labs.{name}": getattr(labs, name) for name in labs.__all__}
+    del found["kernels"]
+    found |= {f"kernels.{name}": getattr(kernels, name) for name in kernels.__all__}
     return found | {name: each for name, each in opening.items() if inspect.isfunction(each)}
 
 

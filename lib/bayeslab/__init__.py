@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from bayeslab import kernels as kernels
     from bayeslab.data.bundled import load_dataset as load_dataset
     from bayeslab.data.reader import read_dataset as read_dataset
     from bayeslab.exercises import check as check
@@ -60,10 +61,12 @@ _HOMES = {
     "Exercise": "exercises.marking",
     "Showing": "exercises.marking",
 }
-__all__ = list(_HOMES)
+__all__ = [*_HOMES, "kernels"]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "kernels":
+        return import_module("bayeslab.kernels")
     if name not in _HOMES:
         raise AttributeError(f"module 'bayeslab' has no attribute {name!r}")
     return getattr(import_module(f"bayeslab.{_HOMES[name]}"), name)

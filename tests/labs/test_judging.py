@@ -56,7 +56,9 @@ def test_counted_measures_are_scikit_learns_even_with_ties():
 
     q = expit(x + 0.01)
     claims, positives, cases = measures.reliability(q, y, 10)
-    assert np.allclose([positives / cases, claims], calibration_curve(y, q, n_bins=10))
+    assert np.allclose(
+        [positives / cases, claims], calibration_curve(y, q, n_bins=10, strategy="uniform")
+    )
     theirs = metrics.log_loss(y, q), metrics.brier_score_loss(y, q)
     assert measures.log_loss_and_brier(x + 0.01, y) == pytest.approx(theirs)
 

@@ -6,7 +6,7 @@ from sklearn import linear_model
 from sklearn.datasets import load_digits
 from sklearn.model_selection import PredefinedSplit, cross_val_predict, train_test_split
 
-from bayeslab import LDA, CategoricalNB, GaussianNB, LogisticRegression, compare, labs, load_dataset
+from bayeslab import LDA, CategoricalNB, GaussianNB, LogisticRegression, labs, load_dataset
 from bayeslab.learning.cross_validation import stratified_folds
 from tests.hand import drag, gesture
 
@@ -53,7 +53,10 @@ def test_five_fold_errors_on_all_rows():
         (LDA(), pixels / 16, digit, 0.05),
         (LogisticRegression(alpha=0.1), pixels / 16, digit, 0.03),
     ]:
-        assert compare(X, y, models={"it": model})["it"].error == pytest.approx(error, abs=0.005)
+        # The quoted figures let the copies of a message fall into different folds.
+        folds = PredefinedSplit(stratified_folds(np.unique(y, return_inverse=True)[1], 5, 0))
+        wrong = cross_val_predict(model, X, y, cv=folds) != y
+        assert wrong.mean() == pytest.approx(error, abs=0.005)
 
 
 def test_a_quick_stroke_leaves_no_gap_and_can_be_erased(pad):

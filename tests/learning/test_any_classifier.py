@@ -201,7 +201,7 @@ def test_wide_data_get_the_shortest_weights():
     rng, y = np.random.default_rng(0), np.arange(1040) % 2
     X = rng.normal(size=(1040, 100)) + np.outer(y, np.arange(100) >= 50)
     Z = (X[:40] - X[:40].mean(axis=0)) / X[:40].std(axis=0)
-    shortest = np.linalg.pinv(Z) @ (2 * y[:40] - 1) / X[:40].std(axis=0)
+    shortest = np.linalg.pinv(Z, 1e-10) @ (2 * y[:40] - 1) / X[:40].std(axis=0)
     assert bayeslab.LeastSquares().fit(X[:40], y[:40]).coef_ == pytest.approx(shortest)
     with pytest.warns(bayeslab.SeparationWarning):
         assert bayeslab.LogisticRegression().fit(X[:40], y[:40]).score(X[40:], y[40:]) > 0.97

@@ -5,10 +5,7 @@ import pytest
 from scipy.special import expit, softmax
 from statsmodels.discrete.discrete_model import Logit, MNLogit
 
-from bayeslab import ConvergenceWarning, LogisticRegression, load_dataset
-from bayeslab.learning import logistic
-from bayeslab.learning import softmax as many
-from bayeslab.numerics import optimisers
+from bayeslab import ConvergenceWarning, LogisticRegression, kernels, load_dataset
 from tests.reference import CASES, sklearn_logistic
 
 HOURS, PASSED = np.array(CASES["wikipedia_hours"]["setup"]["rows"]).T
@@ -36,7 +33,7 @@ def test_published_fits(name):
     X, y = (flights.X, flights.y) if name == "challenger" else (HOURS, PASSED)
     model = LogisticRegression().fit(X, y)
     w = np.r_[model.intercept_, model.coef_]
-    errors = np.sqrt(np.linalg.inv(logistic.hessian(w, with_ones(X))).diagonal())
+    errors = np.sqrt(np.linalg.inv(kernels.logistic_hessian(w, with_ones(X))).diagonal())
     found = {
         "weights": w,
         "standard_errors": errors,
@@ -84,20 +81,20 @@ def test_agrees_with_statsmodels(M, n):
 
 def test_two_class_derivatives_match_finite_differences():
     X, y = problem(n=5000)
-    plain = logistic.negative_log_likelihood(X, 2.0 * y - 1)
-    w = np.array([0.3, -1.0, 2.0])
-    for f in (plain, plain.penalised(np.diag([0, 70.0, 70.0]))):
-        assert f.gradient(w) == pytest.approx(differences(f.loss, w), rel=1e-6)
-        assert f.hessian(w) == pytest.approx(differences(f.gradient, w), rel=1e-6)
+    w, y = np.array([0.3, -1.0, 2.0]), 2.0 * y - 1
+    slopes = differences(lambda w: kernels.logistic_loss(w, X, y), w)
+    assert kernels.logistic_gradient(w, X, y) == pytest.approx(slopes, rel=1e-6)
+    bends = differences(lambda w: kernels.logistic_gradient(w, X, y), w)
+    assert kernels.logistic_hessian(w, X) == pytest.approx(bends, rel=1e-6)
 
 
 def test_softmax_derivatives_match_finite_differences():
     X, y = problem(4)
     W = np.random.default_rng(1).normal(size=(4, 3))
-    slopes = differences(lambda W: many.loss(W, X, y), W)
-    assert many.gradient(W, X, y) == pytest.approx(slopes, abs=1e-6)
-    bends = differences(lambda W: many.gradient(W, X, y), W)
-    assert many.hessian(W, X) == pytest.approx(bends, abs=1e-6)
+    slopes = differences(lambda W: kernels.cross_entropy(X @ W.T, y), W)
+    assert kernels.softmax_gradient(W, X, y) == pytest.approx(slopes, abs=1e-6)
+    bends = differences(lambda W: kernels.softmax_gradient(W, X, y), W)
+    assert kernels.softmax_hessian(W, X) == pytest.approx(bends, abs=1e-6)
 
 
 @pytest.mark.parametrize("M", [2, 3])
@@ -125,10 +122,10 @@ def test_the_first_steps_are_the_textbook_ones():
 
 @pytest.mark.parametrize("start", [(4, 4), (-12, -1), (300, 100), (-5000, 0)])
 def test_the_safeguard_brings_newton_home_from_far_away(start):
-    objective = logistic.negative_log_likelihood(with_ones(HOURS), 2 * PASSED - 1)
-    path = optimisers.newton(objective, np.array(start, dtype=float), 200)
-    assert path.converged
-    assert path.weights[-1] == pytest.approx(CASES["wikipedia_hours"]["expected"]["weights"])
+    X, y, free = with_ones(HOURS), 2 * PASSED - 1, np.zeros((2, 2))
+    path, _ = kernels.logistic_newton(X, y, np.array(start, dtype=float), free, 200)
+    assert len(path) < 200
+    assert path[-1] == pytest.approx(CASES["wikipedia_hours"]["expected"]["weights"])
 
 
 @pytest.mark.parametrize(
@@ -225,9 +222,9 @@ def test_huge_scores_do_not_overflow():
     assert model.log_loss(x, [1, 0]) == pytest.approx(1000)
     assert model.log_loss(x, [0, 1]) == 0
     X, y, w = np.array([[1.0], [-1.0]]), np.ones(2), np.array([1000.0])
-    assert logistic.loss(w, X, y) == 1000
-    assert logistic.gradient(w, X, y).tolist() == [1]
-    assert logistic.hessian(w, X).tolist() == [[0]]
+    assert kernels.logistic_loss(w, X, y) == 1000
+    assert kernels.logistic_gradient(w, X, y).tolist() == [1]
+    assert kernels.logistic_hessian(w, X).tolist() == [[0]]
 
 
 def test_small_probabilities_keep_their_digits():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bayeslab.theory.intervals import wilson_interval
+from bayeslab.kernels import wilson_interval
 
 
 @pytest.mark.parametrize(("mistakes", "n"), [(0, 30), (1, 1), (8, 100), (50, 50), (1576, 10_000)])

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from bayeslab import kernels
 from bayeslab.exercises.marking import Exercise, Showing
-from bayeslab.theory.bayes import BayesClassifier, posterior
+from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.gaussian import Gaussian
 
 _FIRST_POSITIVE = 0.01 * 0.95 / (0.01 * 0.95 + 0.99 * 0.05)
@@ -52,7 +53,7 @@ EXERCISES = {
         },
     ),
     "1.2": Exercise(
-        right=posterior,
+        right=kernels.posteriors,
         trials=[
             (np.array([0.3, 0.1]), np.array([0.2, 0.8])),
             (np.array([1.7, 2.4]), np.array([0.6, 0.4])),

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from bayeslab import kernels
 from bayeslab.exercises.marking import Exercise, Showing
 from bayeslab.learning.lda import LDA
 from bayeslab.numerics.checks import Array, Indices
@@ -55,8 +56,7 @@ def _with_covariance(X: Array, y: Indices, cov: Array) -> tuple[Array, Array, Ar
 
 
 def _scores(priors: Array, means: Array, cov: Array) -> tuple[Array, Array]:
-    W = means @ np.linalg.inv(cov)
-    return W, np.log(priors) - np.diag(W @ means.T) / 2
+    return kernels.lda_weights(means, cov, priors)
 
 
 def _decide(X: Array, y: Indices, X_new: Array) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, logit, softmax
 
+from bayeslab import kernels
 from bayeslab.exercises.marking import Exercise, Showing
 from bayeslab.learning import logistic
 from bayeslab.numerics.checks import Array
@@ -19,7 +20,7 @@ _Y = np.array([-1.0, 1.0, 1.0, -1.0])
 
 
 def _penalised_gradient(w: Array, X: Array, y: Array, alpha: float) -> Array:
-    return logistic.gradient(w, X, y) + alpha * w
+    return kernels.logistic_gradient(w, X, y) + alpha * w
 
 
 def _slopes(w: Array, X: Array, t: Array, alpha: float) -> Array:
@@ -27,7 +28,7 @@ def _slopes(w: Array, X: Array, t: Array, alpha: float) -> Array:
 
 
 def _curvature(w: Array, X: Array, alpha: float) -> Array:
-    return logistic.hessian(w, X) + alpha * np.eye(len(w))
+    return kernels.logistic_hessian(w, X) + alpha * np.eye(len(w))
 
 
 def _descend(X: Array, t: Array, alpha: float, rate: float, steps: int) -> Array:
@@ -93,7 +94,7 @@ EXERCISES = {
         random=_signed_case,
         hint="Start from the chapter's gradient, and add the derivative of (α/2)·wᵀw.",
         mistakes={
-            "You left out the penalty.": lambda w, X, y, _: logistic.gradient(w, X, y),
+            "You left out the penalty.": lambda w, X, y, _: kernels.logistic_gradient(w, X, y),
             "The derivative of (α/2)·wᵀw is αw, not 2αw.": (
                 lambda w, X, y, alpha: _penalised_gradient(w, X, y, 2 * alpha)
             ),
@@ -101,13 +102,13 @@ EXERCISES = {
                 lambda w, X, y, alpha: _penalised_gradient(w, X, y, alpha / 2)
             ),
             "Weight each point by the probability of its wrong label, s(−margin).": (
-                lambda w, X, y, alpha: logistic.gradient(-w, X, y) + alpha * w
+                lambda w, X, y, alpha: kernels.logistic_gradient(-w, X, y) + alpha * w
             ),
             "The form Xᵀ(s − y) is for labels 0 and 1. Here y holds ±1.": (
                 lambda w, X, y, alpha: X.T @ (expit(X @ w) - y) + alpha * w
             ),
             "The sum has the wrong sign: we minimise the negative log likelihood.": (
-                lambda w, X, y, alpha: alpha * w - logistic.gradient(w, X, y)
+                lambda w, X, y, alpha: alpha * w - kernels.logistic_gradient(w, X, y)
             ),
         },
     ),

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 from scipy.special import expit as sigmoid
 
+from bayeslab import kernels
 from bayeslab.exercises.marking import Exercise, Showing
 from bayeslab.learning.laplace import LaplaceLogistic
-from bayeslab.learning.logistic import hessian
 from bayeslab.numerics.checks import Array
 from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.gaussian import Gaussian
 
 
 def _precision(X: Array, w: Array, alpha: float) -> Array:
-    return alpha * np.eye(len(w)) + hessian(w, X)
+    return kernels.laplace_precision(w, X, alpha * np.eye(len(w)))
 
 
 def _rows(rng: np.random.Generator, n: int, k: int) -> Array:

@@ -46,7 +46,8 @@ def agree(given: Any, right: Any, tolerance: float | None, exact_counts: bool = 
         tolerance = 1e-9
     slack = 1e-9 * (np.abs(b[np.isfinite(b)]).max(initial=0) or 1)
     near = np.isclose(a, b, tolerance or 1e-3, slack, equal_nan=True)
-    return bool((near if tolerance else near | np.vectorize(is_rounded, [bool])(a, b)).all())
+    far = zip(a[~near].tolist(), b[~near].tolist(), strict=True)
+    return all(not tolerance and is_rounded(*pair) for pair in far)
 
 
 def has_keys(*values: Any) -> bool:

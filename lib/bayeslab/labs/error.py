@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from bayeslab import kernels
 from bayeslab.labs._parts import fit_peaks, line_panel, two_normals
 from bayeslab.live import Readout, handle, keep, lab, slider, toggle
 from bayeslab.live.controls import log_slider
@@ -15,7 +16,6 @@ from bayeslab.numerics.checks import Array, Indices
 from bayeslab.plots import excess, line, marks, style, tally
 from bayeslab.plots.wording import number, parts, percent
 from bayeslab.theory.bayes import BayesClassifier
-from bayeslab.theory.intervals import wilson_interval
 from bayeslab.theory.rules import ThresholdRule
 from bayeslab.theory.trade_offs import error_by_threshold
 
@@ -180,7 +180,7 @@ def count_the_mistakes(axes: Any, n: float, distance: float, seed: int) -> Reado
     bayes, n = _classes(0.5, 0, distance, 1, 1), round(n)
     sizes = np.unique(np.geomspace(10, _MOST_CASES, 241).round().astype(int).clip(max=n))
     counts = _trial(bayes, seed)[3][sizes - 1]
-    low, high = wilson_interval(counts, sizes)
+    low, high = kernels.wilson_interval(counts, sizes)
     exact = bayes.error()
 
     keep(above, _first_cases, bayes, seed, min(n, _MOST_SHOWN))

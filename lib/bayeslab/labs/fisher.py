@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from bayeslab import kernels
 from bayeslab.labs._parts import plane_panel
 from bayeslab.live import Readout, handle, keep, lab, slider
 from bayeslab.numerics.checks import Array
@@ -24,7 +25,7 @@ _ANGLES = np.linspace(-90, 90, 181)
 @lru_cache(maxsize=4)
 def _points(correlation: float) -> Array:
     """Each class has exactly its mean, variances of 1 and this correlation."""
-    root = np.linalg.cholesky([[1, correlation], [correlation, 1]])
+    root = np.linalg.cholesky(_covariance(correlation))
     clouds = []
     for mean, cloud in zip(
         _MEANS, np.random.default_rng(3).normal(size=(2, _EACH, 2)), strict=True
@@ -38,10 +39,8 @@ def _unit(angle: Any) -> Array:
     return np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
 
 
-def _gap_and_spread(correlation: float, angle: Any) -> tuple[Any, Any]:
-    first, second = np.split(_points(correlation) @ _unit(angle), 2)
-    pooled = (first.var(axis=0) + second.var(axis=0)) / 2
-    return second.mean(axis=0) - first.mean(axis=0), np.sqrt(pooled)
+def _covariance(correlation: float) -> Array:
+    return np.array([[1, correlation], [correlation, 1]])
 
 
 def _panels(figure: Figure) -> Any:
@@ -61,8 +60,8 @@ def _classes(ax: Axes, correlation: float) -> None:
 
 
 def _ratios(ax: Axes, correlation: float) -> None:
-    gap, spread = _gap_and_spread(correlation, _ANGLES)
-    marks.curve(ax, _ANGLES, (gap / spread) ** 2, color=style.GREY, gid=style.ANSWER)
+    ratios = kernels.fisher_ratio(_unit(_ANGLES).T, _MEANS, _covariance(correlation))
+    marks.curve(ax, _ANGLES, ratios, color=style.GREY, gid=style.ANSWER)
 
 
 def _shadows(main: Axes, side: Axes, X: Array, w: Array) -> None:
@@ -102,8 +101,8 @@ def _shadows(main: Axes, side: Axes, X: Array, w: Array) -> None:
 def turn_the_line(axes: Any, angle: float, correlation: float) -> Readout:
     main, side, below = axes
     X, w = _points(correlation), _unit(angle)
-    gap, spread = _gap_and_spread(correlation, angle)
-    ratio = (gap / spread) ** 2
+    gap, spread = kernels.projection(w, _MEANS[1] - _MEANS[0], _covariance(correlation))
+    ratio = float(kernels.fisher_ratio(w, _MEANS, _covariance(correlation)))
 
     keep(main, _classes, correlation)
     plane.straight_line(main, [-w[1], w[0]], 0, linewidth=1.2, gid=None)

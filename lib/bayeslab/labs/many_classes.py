@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from bayeslab import kernels
 from bayeslab.data.bundled import load_dataset
 from bayeslab.labs import _ellipses
 from bayeslab.labs._ellipses import VIEW, Ellipse
@@ -234,7 +235,7 @@ def _measured(ax: Axes, across: str, up: str) -> None:
 
 def _fitted(ax: Axes, across: str, up: str) -> list[Gaussian]:
     X, y = _birds(across, up)
-    densities = [Gaussian(X[y == k].mean(axis=0), np.cov(X[y == k].T, ddof=0)) for k in range(3)]
+    densities = [Gaussian(*kernels.mean_and_covariance(X[y == k])) for k in range(3)]
     for k, density in enumerate(densities):
         plane.ellipse(ax, density, k)
     pictures.name_clouds(ax, X, densities, _SPECIES)

@@ -8,13 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from bayeslab import kernels
 from bayeslab.data.bundled import load_dataset
 from bayeslab.labs._parts import fit_peaks, line_panel, prior_slider, two_normals
 from bayeslab.live import Readout, choice, handle, lab, slider
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import line, marks, problem, screening, style
 from bayeslab.plots.wording import given, numbers, percent, small
-from bayeslab.theory.bayes import BayesClassifier, posterior
+from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.gaussian import Gaussian
 
 
@@ -53,7 +54,7 @@ def _population_panels(figure: Figure) -> Any:
 def base_rates(axes: Any, prevalence: float, sensitivity: float, specificity: float) -> Readout:
     square, column = axes
     priors, rates = np.array([1 - prevalence, prevalence]), np.array([1 - specificity, sensitivity])
-    share_ill = posterior(rates, priors)[screening.ILL]
+    share_ill = kernels.posteriors(rates, priors)[screening.ILL]
     screening.population(square, prevalence, rates)
     screening.positives(column, share_ill)
 
@@ -68,7 +69,7 @@ def base_rates(axes: Any, prevalence: float, sensitivity: float, specificity: fl
         {
             "P(ill | test +)": percent(share_ill, 1),
             "P(test +)": percent(priors @ rates, 1),
-            "P(ill | test −)": percent(posterior(1 - rates, priors)[screening.ILL]),
+            "P(ill | test −)": percent(kernels.posteriors(1 - rates, priors)[screening.ILL]),
         },
         caption=(
             f"Of 10,000 people, about {caught:,.0f} are ill and test positive, "

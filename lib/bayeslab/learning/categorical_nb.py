@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bayeslab import kernels
 from bayeslab.learning.model import Probabilistic
 from bayeslab.numerics import categories
 from bayeslab.numerics.checks import Array, Indices, as_nonnegative
@@ -35,24 +36,21 @@ class CategoricalNB(Probabilistic):
 
     def _fit(self, X: NDArray[Any], y: Indices) -> None:
         smoothing = as_nonnegative(self.smoothing, "smoothing")
-        sizes = np.bincount(y)
-        self.priors_ = sizes / len(y)
+        self.priors_ = kernels.class_priors(y)
         self.categories_, self.counts_, self.likelihoods_ = [], [], []
         for column in X.T:
             values, places = categories.encode(column)
-            M, K = len(sizes), len(values)
-            counts = np.bincount(y * K + places, minlength=M * K).reshape(M, K)
+            counts = kernels.category_counts(places, y, len(values), len(self.priors_))
             self.categories_.append(values)
             self.counts_.append(counts)
-            self.likelihoods_.append((counts + smoothing) / (sizes[:, None] + smoothing * K))
+            self.likelihoods_.append(kernels.smoothed_shares(counts, smoothing))
 
     def scores(self, X: NDArray[Any]) -> Array:
-        """ln P(ω_k) + Σ_j ln P(x_j|ω_k): a sum of logs, where the product would underflow."""
         factors = self.factors(X)
         zeros = (factors == 0).sum(axis=0)
         # As the smoothing falls, a zero count's factor tends to smoothing / n_k.
         factors = np.where(factors == 0, 1 / self.counts_[0].sum(axis=1), factors)
-        scores = np.log(self.priors_) + np.log(factors).sum(axis=0)
+        scores = kernels.discriminants(kernels.categorical_log_likelihoods(factors), self.priors_)
         return np.where(zeros == zeros.min(axis=1, keepdims=True), scores, -np.inf)
 
     def factors(self, X: NDArray[Any]) -> Array:

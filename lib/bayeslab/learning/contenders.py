@@ -1,17 +1,22 @@
-"""Every classifier of the course, each with the preparation of the features that it needs.
+"""The course's classifiers as scikit-learn pipelines, and the one way in which any model is fitted.
 
-Medians for gaps, categories, means, spreads and bins all come from the training rows alone.
+Medians for gaps, categories, means, scales and bins are all learnt from the training rows alone.
 """
 
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import reduce
-from typing import Any, NamedTuple, Self
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
+from sklearn import config_context
+from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from bayeslab.learning.categorical_nb import CategoricalNB
 from bayeslab.learning.gaussian_nb import GaussianNB
@@ -19,13 +24,11 @@ from bayeslab.learning.laplace import LaplaceLogistic
 from bayeslab.learning.lda import LDA
 from bayeslab.learning.least_squares import LeastSquares
 from bayeslab.learning.logistic import LogisticRegression
-from bayeslab.learning.model import Model
 from bayeslab.learning.perceptron import Perceptron
 from bayeslab.learning.qda import QDA
 from bayeslab.numerics import categories
 from bayeslab.numerics.checks import Array, Indices
-from bayeslab.numerics.columns import varying
-from bayeslab.numerics.errors import SeparationWarning, SingularCovariance
+from bayeslab.numerics.errors import ConvergenceWarning, SeparationWarning, SingularCovariance
 
 UPDATES = 200
 MOST_CATEGORIES = 20
@@ -37,70 +40,110 @@ ONE_HOT = {
     "sparse_output": False,
 }
 LARGEST = 1e100  # some programs write the largest float for a missing value
-Preparation = Callable[["Features"], Any]
+
+
+def lineup(
+    shrinkage: float = 0, alpha: float = 1, bins: int = 5, text: Sequence[int] = ()
+) -> dict[str, Any]:
+    """Make every classifier of the course. `text` lists the columns that are not to be binned."""
+    return {
+        "LDA": LDA(shrinkage=shrinkage),
+        "QDA": QDA(shrinkage=shrinkage),
+        "Gaussian NB": GaussianNB(shrinkage=shrinkage),
+        "categorical NB": make_pipeline(Bins(bins, text), CategoricalNB()),
+        "least squares": LeastSquares(),
+        "perceptron": make_pipeline(
+            StandardScaler(), ShuffledPerceptron(pocket=True, max_updates=UPDATES)
+        ),
+        "logistic": make_pipeline(StandardScaler(), LogisticRegression(alpha)),
+        "Laplace": make_pipeline(StandardScaler(), LaplaceLogistic(alpha)),
+    }
+
+
+class ShuffledPerceptron(Perceptron):
+    """Files are often sorted by class, which is the worst order for the perceptron."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        order = np.random.default_rng(0).permutation(np.size(y))
+        return super().fit(np.asarray(X)[order], np.asarray(y)[order])
+
+
+class Bins(TransformerMixin, BaseEstimator):
+    """It cuts each column into bins with about equally many rows, but for those in `text`."""
+
+    def __init__(self, bins: int, text: Sequence[int] = ()) -> None:
+        self.bins, self.text = bins, text
+
+    def fit(self, X: Array, y: Any = None) -> Self:
+        self.edges_ = {j: self._edges(own) for j, own in enumerate(X.T) if j not in self.text}
+        return self
+
+    def transform(self, X: Array) -> Indices:
+        cut = {j: np.searchsorted(edges, X[:, j]) for j, edges in self.edges_.items()}
+        return np.column_stack([cut.get(j, own) for j, own in enumerate(X.T)]).astype(np.intp)
+
+    def _edges(self, column: Array) -> Array:
+        """Cut halfway between two values, so that no bin is empty and equal values share one."""
+        values, counts = np.unique(column, return_counts=True)
+        middles = values[1:] / 2 + values[:-1] / 2
+        if len(values) <= self.bins:
+            return middles
+        below, shares = np.cumsum(counts[:-1]) / len(column), np.arange(1, self.bins) / self.bins
+        return middles[np.unique([np.abs(below - share).argmin() for share in shares])]
 
 
 @dataclass(frozen=True)
 class Features:
-    """Text is kept as codes, which are only names: nothing is learnt in giving them."""
+    """`X` has the columns of numbers first, and then those of text as the codes 0, 1, …"""
 
-    numbers: Array
-    codes: Indices
+    X: Array
     names: Sequence[str]  # of the columns of numbers, as a message should call them
     words: Sequence[Sequence[str]] = ()  # likewise, for each code of each column of text
 
-    def __getitem__(self, rows: Any) -> Self:
-        return replace(self, numbers=self.numbers[rows], codes=self.codes[rows])
+    @classmethod
+    def of(cls, X: Any, names: Sequence[str] | None, with_gaps: bool) -> Self:
+        with_gaps = with_gaps and np.not_equal(X, X).any()
+        table = categories.as_table(np.where(np.equal(X, X), X, 0.0) if with_gaps else X, None)
+        given = getattr(X, "columns", None) if names is None else names
+        if given is not None and len(given) != table.shape[1]:
+            raise ValueError(f"features has {len(given)} names, but X has {table.shape[1]} columns")
+        usual = [f"X[:, {j}]" for j in range(table.shape[1])]
+        called = usual if given is None else [repr(str(name)) for name in given]
+        is_text = np.array([_is_text(*pair) for pair in zip(table.T, called, strict=True)])
+        texts = {j: np.unique(table[:, j], return_inverse=True) for j in np.flatnonzero(is_text)}
+        numbers = (X if with_gaps else table)[:, ~is_text].astype(float)
+        return cls(
+            np.column_stack([numbers, *(codes for _, codes in texts.values())]),
+            [called[j] for j in np.flatnonzero(~is_text)],
+            [[f"{called[j]} = {str(word)!r}" for word in own] for j, (own, _) in texts.items()],
+        )
 
-    def __len__(self) -> int:
-        return len(self.numbers)
+    @property
+    def text(self) -> list[int]:
+        return list(range(len(self.names), self.X.shape[1]))
 
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.X).any())
 
-def only_numbers(X: Array, names: Sequence[str] = ()) -> Features:
-    return Features(X, np.empty((len(X), 0), dtype=np.intp), names)
-
-
-def as_features(X: Any, names: Sequence[str] | None, with_gaps: bool = False) -> Features:
-    with_gaps = with_gaps and np.not_equal(X, X).any()
-    table = categories.as_table(np.where(np.equal(X, X), X, 0.0) if with_gaps else X, None)
-    given = getattr(X, "columns", None) if names is None else names
-    if given is not None and len(given) != table.shape[1]:
-        raise ValueError(f"features has {len(given)} names, but X has {table.shape[1]} columns")
-    usual = [f"X[:, {j}]" for j in range(table.shape[1])]
-    called = usual if given is None else [repr(str(name)) for name in given]
-    is_text = np.array([_is_text(*pair) for pair in zip(table.T, called, strict=True)])
-    texts = {j: np.unique(table[:, j], return_inverse=True) for j in np.flatnonzero(is_text)}
-    codes = np.array([own for _, own in texts.values()], dtype=np.intp)
-    return Features(
-        (X if with_gaps else table)[:, ~is_text].astype(float),
-        codes.reshape(len(codes), len(table)).T,
-        [called[j] for j in np.flatnonzero(~is_text)],
-        [[f"{called[j]} = {str(word)!r}" for word in own] for j, (own, _) in texts.items()],
-    )
-
-
-def completing(training: Features, gappy: bool, one_hot: bool) -> Callable[[Features], Features]:
-    """Fills each gap with its column's median, and turns text into columns of 0 and 1."""
-    steps: list[Callable[[Features], Features]] = []
-    if gappy:
-        imputer = SimpleImputer(strategy="median", keep_empty_features=True).fit(training.numbers)
-        steps.append(lambda rows: replace(rows, numbers=imputer.transform(rows.numbers)))
-    if one_hot and training.codes.size:
-        encoder = OneHotEncoder(**ONE_HOT).fit(training.codes)
-        marks = (name[1:].split("_")[:2] for name in encoder.get_feature_names_out())
-        names = [
-            *training.names,
-            *(
-                training.words[int(j)][int(code)] if code.isdigit() else "a rare category"
-                for j, code in marks
-            ),
+    def prepared(self, model: Any, one_hot: bool = True) -> Any:
+        """Put steps before the model that fill gaps with medians and turn text into 0 and 1."""
+        if not (self.has_gaps or (self.words and one_hot)):
+            return model
+        median = SimpleImputer(strategy="median", keep_empty_features=True)
+        columns = [
+            ("numbers", median, list(range(len(self.names)))),
+            ("text", OneHotEncoder(**ONE_HOT) if one_hot else "passthrough", self.text),
         ]
+        return Pipeline([("prepare", ColumnTransformer(columns)), ("model", model)])
 
-        def encoded(rows: Features) -> Features:
-            return only_numbers(np.hstack([rows.numbers, encoder.transform(rows.codes)]), names)
-
-        steps.append(encoded)
-    return lambda rows: reduce(lambda so_far, step: step(so_far), steps, rows)
+    def name_of(self, column: int, model: Any) -> str:
+        """Name a column as it was when it reached the last step of a `prepared` model."""
+        if column < len(self.names):
+            return self.names[column]
+        encoded = model["prepare"].named_transformers_["text"].get_feature_names_out()
+        j, code = encoded[column - len(self.names)][1:].split("_")[:2]
+        return "a rare category" if code == "infrequent" else self.words[int(j)][int(float(code))]
 
 
 def _is_text(column: Any, name: str) -> bool:
@@ -116,108 +159,57 @@ def _is_text(column: Any, name: str) -> bool:
 class CannotFit(ValueError):
     """One model cannot fit these rows. The message says why, in the reader's own names."""
 
-    def __init__(self, reason: str, of_rows: bool = False, column: int | None = None) -> None:
+    def __init__(self, reason: str, column: int | None = None, of_rows: bool = False) -> None:
         super().__init__(reason)
         self.column = column  # that made a covariance singular
         self.of_rows = of_rows  # the reason holds for these training rows, and maybe not for all
 
 
-class Entrant(NamedTuple):
-    build: Callable[[Any], Model]  # from the value of its setting
-    setting: str | None = None
-    standardised: bool = False
+def fit(model: Any, X: Any, y: Any, ours: Features | None = None) -> tuple[Any, set[str]]:
+    """Fit a copy of any model, and give it with a note on its first warning, if it gave one.
 
-
-LINEUP = {
-    "LDA": Entrant(lambda s: LDA(shrinkage=s), "shrinkage"),
-    "QDA": Entrant(lambda s: QDA(shrinkage=s), "shrinkage"),
-    "Gaussian NB": Entrant(lambda s: GaussianNB(shrinkage=s), "shrinkage"),
-    "categorical NB": Entrant(lambda _: CategoricalNB(), "bins"),
-    "least squares": Entrant(lambda _: LeastSquares()),
-    "perceptron": Entrant(lambda _: Perceptron(pocket=True, max_updates=UPDATES), None, True),
-    "logistic": Entrant(lambda a: LogisticRegression(a), "alpha", True),
-    "Laplace": Entrant(lambda a: LaplaceLogistic(a), "alpha", True),
-}
-
-
-@dataclass(frozen=True)
-class Fitted:
-    model: Any
-    prepare: Preparation
-    class_count: int
-    remark: str
-
-    def scores(self, X: Features) -> Array:
-        """(n, M), with −∞ for a class that the training rows lacked. The largest decides."""
-        scores = np.full((len(X), self.class_count), -np.inf)
-        scores[:, self.model.classes_] = self.model.scores(self.prepare(X))
-        return scores
-
-
-def fit(name: str, setting: Any, X: Features, y: Indices, classes: Sequence[Any]) -> Fitted:
-    """One model of the line-up, fitted to labels that index `classes`."""
-    entrant = LINEUP[name]
-    model = entrant.build(setting)
-    if len(np.flatnonzero(np.bincount(y))) < 2:
-        raise CannotFit("the training rows hold only one class")
-    if model.two_classes_only and len(classes) > 2:
-        raise CannotFit(f"it takes only two classes, and there are {len(classes)}")
-    prepare: Preparation
-    if entrant.setting == "bins":
-        prepare = Binned(X, setting)
-    else:
-        prepare = _standardising(X) if entrant.standardised else lambda rows: rows.numbers
-    # Files are often sorted by class, which is the worst order for the perceptron.
-    order = np.random.default_rng(0).permutation(len(y)) if name == "perceptron" else slice(None)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    For a model of the `lineup`, `ours` lets a message name the column at fault.
+    """
+    with (
+        warnings.catch_warnings(record=True, action="always") as caught,
+        config_context(skip_parameter_validation=ours is not None),
+    ):
         try:
-            model.fit(prepare(X)[order], y[order])
-        except SingularCovariance as error:  # it was given class numbers, and no text
-            raise CannotFit(
-                error.worded(X.names.__getitem__, classes), True, error.column
-            ) from None
-        except ValueError as error:
-            raise CannotFit(str(error)) from None
-    return Fitted(model, prepare, len(classes), _remark(name, caught[0]) if caught else "")
+            fitted = clone(model, safe=False)
+            fitted.fit(X, y)
+        except Exception as error:  # the reader's model may fail in any way
+            if ours is None or not isinstance(error, ValueError):
+                raise CannotFit(failure(error)) from None
+            if not isinstance(error, SingularCovariance):
+                raise CannotFit(str(error)) from None
+            reason = error.worded(lambda column: ours.name_of(column, fitted))
+            raise CannotFit(reason, error.column, of_rows=True) from None
+    return fitted, {_note(each, fitted, ours is not None) for each in caught[:1]}
 
 
-def check_numbers(X: Features) -> None:
-    """What every model but categorical naive Bayes asks of all rows, held out or not."""
-    if (sizes := np.abs(np.nan_to_num(X.numbers)).max(axis=0)).max(initial=0) > LARGEST:
-        raise CannotFit(f"{X.names[sizes.argmax()]} has numbers too large to square")
+def check_classes(model: Any, present: int, count: int) -> None:
+    """Say plainly why a model of the `lineup` cannot take these classes."""
+    if present < 2:
+        raise CannotFit("the training rows hold only one class")
+    if last_step(model).two_classes_only and count > 2:
+        raise CannotFit(f"it takes only two classes, and there are {count}")
 
 
-def _standardising(training: Features) -> Preparation:
-    X = training.numbers
-    centre, scale, columns = X.mean(axis=0), np.ones(X.shape[1]), varying(X)
-    scale[columns] = X.std(axis=0)[columns]
-    return lambda rows: (rows.numbers - centre) / scale
+def last_step(model: Any) -> Any:
+    return last_step(model[-1]) if isinstance(model, Pipeline) else model
 
 
-class Binned:
-    """Text as it is, and each column of numbers cut into bins with about equally many rows."""
-
-    def __init__(self, training: Features, bins: int) -> None:
-        self.edges = [_edges(column, bins) for column in training.numbers.T]
-
-    def __call__(self, rows: Features) -> Indices:
-        return np.column_stack([*map(np.searchsorted, self.edges, rows.numbers.T), rows.codes])
+def failure(error: Exception) -> str:
+    return f"{type(error).__name__}: {first_line(error)}"
 
 
-def _edges(column: Array, bins: int) -> Array:
-    """Halfway between neighbouring values, so that no bin is empty and equal values share one."""
-    values, counts = np.unique(column, return_counts=True)
-    middles = values[1:] / 2 + values[:-1] / 2
-    if len(values) <= bins:
-        return middles
-    below = np.cumsum(counts[:-1]) / len(column)
-    return middles[np.unique([np.abs(below - k / bins).argmin() for k in range(1, bins)])]
+def first_line(message: object) -> str:
+    return str(message).strip().partition("\n")[0].rstrip(".:")
 
 
-def _remark(name: str, warning: warnings.WarningMessage) -> str:
-    if name == "perceptron":
-        return f"found no separating line in {UPDATES} updates, and kept its best"
-    if warning.category is SeparationWarning:
+def _note(warning: warnings.WarningMessage, model: Any, ours: bool) -> str:
+    if ours and warning.category is SeparationWarning:
         return "the classes are separated, so its probabilities mean little: raise alpha"
-    return str(warning.message)
+    if warning.category is ConvergenceWarning and isinstance(last_step(model), ShuffledPerceptron):
+        return f"found no separating line in {UPDATES} updates, and kept its best"
+    return first_line(warning.message)

@@ -3,18 +3,17 @@
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import softmax
 from sklearn.base import clone
 from sklearn.utils import _safe_indexing
 
 from bayeslab.learning import contenders
-from bayeslab.learning.contenders import CannotFit, Features, as_features
+from bayeslab.learning.categorical_nb import CategoricalNB
+from bayeslab.learning.contenders import CannotFit, Features
 from bayeslab.learning.folds import originals, stratified_folds
 from bayeslab.learning.results import Comparison, HeldOut
 from bayeslab.numerics.batches import in_batches
@@ -26,6 +25,7 @@ from bayeslab.numerics.scatter import check_settings
 BASELINE = "priors only"
 _FOR_TEXT = 0.1
 _UNSEEN = "some held-out rows have a category that the training rows lack"
+_UNKNOWN = "unknown categories"
 _BATCH = 2000  # rows scored at once, to bound the memory
 # From the training rows and the held-out rows, as row numbers, to what is made of the latter.
 Trial = Callable[[Indices, Indices], HeldOut]
@@ -39,8 +39,9 @@ def cross_validate(trial: Trial, fold: Indices, begun: Callable[[int], object]) 
         try:
             parts.append(trial(np.flatnonzero(fold != f), np.flatnonzero(fold == f)))
         except CannotFit as reason:
-            where = f"with fold {f + 1} held out, " * (f > 0 or reason.of_rows)
-            raise CannotFit(f"{where}{reason}") from None
+            if f == 0 and not reason.of_rows:
+                raise
+            raise CannotFit(f"with fold {f + 1} held out, {reason}") from None
     back = np.argsort(np.argsort(fold, kind="stable"))
     decisions, posteriors, notes = zip(*parts, strict=True)
     return HeldOut(
@@ -83,25 +84,23 @@ def compare(
     """
     if is_dataset := y is None and hasattr(X, "notes"):
         X, y, features = X.X, X.y, features or X.features
-    table = as_features(X, features, is_dataset) if models is None else X
-    classes, labels = encode(y, table.shape[0] if hasattr(table, "shape") else len(table))
+    table = (Features.of if models is None else _unprepared)(X, features, is_dataset)
+    classes, labels = encode(y, X.shape[0] if hasattr(X, "shape") else len(X))
     losses = as_loss(loss, classes.tolist())
     firsts, first_of = np.unique(originals(X, len(labels)), return_inverse=True)
     if as_count(folds, "folds", least=2) > len(firsts):
         rows = "rows" if len(firsts) == len(labels) else "different rows"
         raise ValueError(f"there are only {len(firsts)} {rows}, too few for {folds} folds")
     check_settings(False, shrinkage)
-    settings = {"shrinkage": shrinkage, "alpha": as_nonnegative(alpha, "alpha")}
-    settings["bins"] = as_count(bins, "bins", least=2)
+    settings = shrinkage, as_nonnegative(alpha, "alpha"), as_count(bins, "bins", least=2)
 
-    trials: dict[str, Trial] = {
-        name: partial(_our_trial, name, settings.get(str(entrant.setting)), table, labels, classes)
-        for name, entrant in (contenders.LINEUP if models is None else {}).items()
-    }
-    if models is not None:
-        raw = _unprepared(X, features, is_dataset)
+    trials: dict[str, Trial] = {}
+    if models is None and table is not None:
+        for name, model in contenders.lineup(*settings, table.text).items():
+            trials[name] = partial(_our_trial, model, table, labels, classes)
+    else:
         for name, model in checked_models(models).items():
-            trials[name] = partial(_trial, model, X, raw, labels, classes)
+            trials[name] = partial(_their_trial, model, X, table, labels, classes)
     fold, held_out, failures = stratified_folds(labels[firsts], folds, seed)[first_of], {}, {}
 
     def report(done: int, fits: int) -> None:
@@ -125,86 +124,78 @@ def checked_models(models: Any) -> dict[str, Any]:
     return {str(name): model for name, model in models.items()}
 
 
-def _trial(
-    model: Any, X: Any, table: Features | None, y: Any, classes: Any, *parts: Indices
+def _fit_and_decide(
+    model: Any, X: Any, y: Indices, classes: Any, *parts: Indices, ours: Features | None = None
 ) -> HeldOut:
-    """On the rows as they are, for a pipeline's sake. A model that refuses them gets numbers."""
+    training, held = parts
+    fitted, notes = contenders.fit(model, _safe_indexing(X, training), classes[y[training]], ours)
+
+    def ask(method: str) -> Any:
+        return in_batches(lambda i: getattr(fitted, method)(_safe_indexing(X, i)), held, _BATCH)
+
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        try:
+            decisions, posteriors = as_decisions(ask("predict"), len(held), classes), None
+            if hasattr(fitted, "predict_proba"):
+                own = np.asarray(getattr(fitted, "classes_", classes[np.unique(y[training])]))
+                posteriors = np.zeros((len(held), len(classes)))
+                posteriors[:, as_decisions(own, len(own), classes)] = ask("predict_proba")
+        except Exception as error:  # the reader's model may fail in any way
+            raise CannotFit(contenders.failure(error)) from None
+    said = {contenders.first_line(each.message) for each in caught[:1]}
+    # The encoder names an unseen category by its code, which means nothing to the reader.
+    return HeldOut(decisions, posteriors, notes | {_UNSEEN if _UNKNOWN in s else s for s in said})
+
+
+def _our_trial(model: Any, table: Features, y: Indices, classes: Any, *parts: Indices) -> HeldOut:
+    """Try a model of the line-up, with shrinkage if a one-hot column makes it singular."""
+    takes_text = isinstance(contenders.last_step(model), CategoricalNB)
+    sizes = np.abs(np.nan_to_num(table.X)).max(axis=0)
+    if sizes.max() > contenders.LARGEST and not takes_text:
+        raise CannotFit(f"{table.names[sizes.argmax()]} has numbers too large to square")
+    contenders.check_classes(model, len(np.unique(y[parts[0]])), len(classes))
+
+    def attempt(each: Any) -> HeldOut:
+        prepared = table.prepared(each, one_hot=not takes_text)
+        return _fit_and_decide(prepared, table.X, y, classes, *parts, ours=table)
+
     try:
-        return _fit_and_decide(model, partial(_safe_indexing, X), y, classes, *parts)
+        return attempt(model)
+    except CannotFit as reason:
+        # A category that one class never has is usual, and no fault of the data.
+        if reason.column is None or reason.column < len(table.names):
+            raise
+    found = attempt(clone(model).set_params(shrinkage=_FOR_TEXT))
+    return found._replace(notes={f"its one-hot columns needed shrinkage {_FOR_TEXT}", *found.notes})
+
+
+def _their_trial(
+    model: Any, X: Any, table: Features | None, y: Indices, classes: Any, *parts: Indices
+) -> HeldOut:
+    """Offer the rows as they are, for a pipeline's sake. A model that refuses them gets numbers."""
+    try:
+        return _fit_and_decide(model, X, y, classes, *parts)
     except CannotFit as reason:
         if table is None:
             raise
         refusal = str(reason)
-    gappy = bool(np.isnan(table.numbers).any())
-    complete = contenders.completing(table[parts[0]], gappy, one_hot=True)
-    done = " and ".join(["text one-hot encoded"] * bool(table.words) + ["gaps filled"] * gappy)
+    steps = {"text one-hot encoded": table.words, "gaps filled": table.has_gaps}
+    done = "with " + " and ".join(step for step in steps if steps[step])
     try:
-        found = _fit_and_decide(model, lambda i: complete(table[i]).numbers, y, classes, *parts)
+        found = _fit_and_decide(table.prepared(model), table.X, y, classes, *parts)
     except CannotFit as reason:
-        more = f"; and with {done}, {reason}" * (str(reason) != refusal)
-        raise CannotFit(f"{refusal}{more}") from None
-    notes = {_UNSEEN} if _has_unseen(table, *parts) else found.notes
-    return found._replace(notes={f"with {done}", *notes})
-
-
-def _fit_and_decide(
-    model: Any, rows_at: Any, y: Indices, classes: Any, training: Indices, held: Indices
-) -> HeldOut:
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        try:
-            fitted, posteriors = clone(model, safe=False), None
-            fitted.fit(rows_at(training), classes[y[training]])
-            rows = rows_at(held)
-            decisions = as_decisions(np.asarray(fitted.predict(rows)), len(held), classes)
-            if hasattr(fitted, "predict_proba"):
-                own = np.asarray(getattr(fitted, "classes_", classes[np.unique(y[training])]))
-                posteriors = np.zeros((len(held), len(classes)))
-                posteriors[:, as_decisions(own, len(own), classes)] = fitted.predict_proba(rows)
-        except Exception as error:  # the reader's model may fail in any way
-            raise CannotFit(f"{type(error).__name__}: {first_line(error)}") from None
-    return HeldOut(decisions, posteriors, {first_line(each.message) for each in caught[:1]})
+        both = refusal if str(reason) == refusal else f"{refusal}; and {done}, {reason}"
+        raise CannotFit(both) from None
+    return found._replace(notes={done, *found.notes})
 
 
 def _unprepared(X: Any, features: Sequence[str] | None, with_gaps: bool) -> Features | None:
-    """The columns of a table that has text or gaps. Anything else is the model's own affair."""
+    """Give the columns of a table that has text or gaps. Anything else is the model's affair."""
     with suppress(ValueError):
         if np.ndim(X) == 2 and not hasattr(X, "toarray"):
-            table = as_features(X, features, with_gaps)
-            return table if table.words or np.isnan(table.numbers).any() else None
+            table = Features.of(X, features, with_gaps)
+            return table if table.words or table.has_gaps else None
     return None
-
-
-def first_line(message: object) -> str:
-    return str(message).strip().partition("\n")[0].rstrip(".:")
-
-
-def _our_trial(
-    name: str, setting: Any, X: Features, y: Indices, classes: Any, training: Indices, held: Indices
-) -> HeldOut:
-    takes_text = contenders.LINEUP[name].setting == "bins"
-    if not takes_text:
-        contenders.check_numbers(X)
-    rows = X[training]
-    complete = contenders.completing(rows, bool(np.isnan(X.numbers).any()), not takes_text)
-    fit = partial(contenders.fit, name, X=complete(rows), y=y[training], classes=classes.tolist())
-    try:
-        fitted = fit(setting)
-    except CannotFit as reason:
-        # A category that one class never has is usual, and no fault of the data.
-        if reason.column is None or reason.column < X.numbers.shape[1]:
-            raise
-        fitted = replace(fit(_FOR_TEXT), remark=f"its one-hot columns needed shrinkage {_FOR_TEXT}")
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        scores = in_batches(lambda batch: fitted.scores(complete(X[batch])), held, _BATCH)
-    notes = {first_line(warning.message) for warning in caught}
-    notes = {_UNSEEN} if not takes_text and _has_unseen(X, training, held) else notes
-    posteriors = softmax(scores, axis=1) if hasattr(fitted.model, "predict_proba") else None
-    return HeldOut(scores.argmax(axis=1), posteriors, {*notes, fitted.remark} - {""})
-
-
-def _has_unseen(X: Features, training: Indices, held: Indices) -> bool:
-    """The encoder warns of it too, but by column numbers."""
-    return any(map(len, map(np.setdiff1d, X.codes[held].T, X.codes[training].T)))
 
 
 def _priors_only(y: Indices, M: int, training: Indices, held: Indices) -> HeldOut:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.ndimage import zoom
 from scipy.special import expit as sigmoid
 
+from bayeslab import kernels
 from bayeslab.learning.laplace import LaplaceLogistic
 from bayeslab.numerics.batches import in_batches
 from bayeslab.numerics.checks import Array
@@ -39,7 +40,7 @@ class ExactPosterior:
         classes, labels = encode(y, len(rows))
         if not np.array_equal(classes, model.classes_):
             raise ValueError("y must have the classes that the model was fitted to")
-        self._model, self._Z = model, rows * (2 * labels - 1)[:, None]
+        self._model, self._X, self._y = model, rows, 2.0 * labels - 1
         self._peak = self.log_joint(model.mean_[None])[0]
         self._grids: dict[int, tuple[Array, Array]] = {}
 
@@ -47,12 +48,11 @@ class ExactPosterior:
         """ln [likelihood × prior] at each row of W: the log posterior plus `log_evidence`."""
 
         def log_likelihood(block: Array) -> Array:
-            margins = self._Z @ block.T
-            return (np.minimum(margins, 0) - np.log1p(np.exp(-np.abs(margins)))).sum(axis=0)
+            return -kernels.logistic_loss(block, self._X, self._y)
 
         alphas = self._model.alphas_
         log_prior = np.log(alphas[alphas > 0] / (2 * np.pi)).sum() / 2 - W**2 @ alphas / 2
-        return in_batches(log_likelihood, W, _BLOCK // len(self._Z)) + log_prior
+        return in_batches(log_likelihood, W, _BLOCK // len(self._X)) + log_prior
 
     @cached_property
     def log_evidence(self) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from bayeslab import kernels
 from bayeslab.learning.model import Model
 from bayeslab.numerics.checks import Array, Indices
 from bayeslab.theory.bayes import BayesClassifier
@@ -44,14 +45,11 @@ def log_odds(sets: Array, y: Indices, points: Array, naive: bool) -> Array:
     """
     u, v = points.T
     powers = np.array([u * u, 2 * u * v, v * v, u, v, np.ones(len(u))])
-    first, second = (_discriminant(sets[:, y == k], naive) for k in range(2))
-    return (second - first) @ powers
-
-
-def _discriminant(rows: Array, naive: bool) -> Array:
-    """Its coefficients of x₁², 2x₁x₂, x₂², x₁, x₂ and 1, less what the classes share."""
-    count, mean = rows.shape[1], rows.mean(axis=1, keepdims=True)
-    cov = (rows - mean).mT @ (rows - mean) / count * (np.eye(2) if naive else 1)
-    A, w = -np.linalg.solve(cov, np.eye(2)) / 2, np.linalg.solve(cov, mean.mT)
-    w0 = np.log(count) - np.linalg.slogdet(cov)[1] / 2 - (mean @ w).ravel() / 2
-    return np.column_stack([A[:, 0, 0], A[:, 0, 1], A[:, 1, 1], w[..., 0], w0])
+    shares, found = kernels.class_priors(y), []
+    for X in sets:
+        each = [kernels.mean_and_covariance(X[y == k]) for k in range(2)]
+        means, covs = map(np.array, zip(*each, strict=True))
+        terms = kernels.qda_terms(means, covs * np.eye(2) if naive else covs, shares)
+        A, w, w0 = (second - first for first, second in terms)
+        found.append([A[0, 0], A[0, 1], A[1, 1], *w, w0])
+    return np.array(found) @ powers

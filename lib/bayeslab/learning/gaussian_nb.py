@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from bayeslab import kernels
 from bayeslab.learning.plug_in import PlugIn
-from bayeslab.numerics.checks import Array, log
-from bayeslab.numerics.scatter import Scatter
+from bayeslab.numerics.checks import Array, Indices
 
 
 class GaussianNB(PlugIn):
@@ -15,24 +15,15 @@ class GaussianNB(PlugIn):
            [4., 1.]])
     """
 
-    _diagonal = True
+    def _fit(self, X: Array, y: Indices) -> None:
+        moments = self._estimate(X, y, diagonal=True)
+        self.variances_, self.columns_ = self._each_adjusted(moments), moments.varying_columns()
+        for k, label in enumerate(self.classes_.tolist()):
+            moments.check_class(self.variances_[k, self.columns_], self.columns_, k, label)
 
     def scores(self, X: Array) -> Array:
-        """ln P(ω_k) + Σ_j ln p(x_j|ω_k): a sum of logs, where the product would underflow."""
-        X, means, variances = (a[:, self.columns_] for a in (X, self.means_, self.variances_))
-        log_likelihoods = [
-            -((X - mean) ** 2 / variance + np.log(2 * np.pi * variance)).sum(axis=1) / 2
-            for mean, variance in zip(means, variances, strict=True)
-        ]
-        return log(self.priors_) + np.transpose(log_likelihoods)
-
-    def _fit_spread(self, rows: Scatter) -> None:
-        """σ²_kj = (1/n_k) Σ_{i in ω_k} (x_ij − μ_kj)²."""
-        own = [self._average(*pair) for pair in zip(rows.squares, rows.counts, strict=True)]
-        self.variances_ = self._shrunk(np.array(own), rows.total_squares)
-        self.columns_ = rows.varying_columns()
-        for k, label in enumerate(self.classes_.tolist()):
-            rows.check_class(self.variances_[k, self.columns_], self.columns_, k, label)
+        used = (each[:, self.columns_] for each in (X, self.means_, self.variances_))
+        return kernels.discriminants(kernels.naive_gaussian_log_likelihoods(*used), self.priors_)
 
     def _covariance(self, k: int) -> Array:
         return np.diag(self.variances_[k, self.columns_])

@@ -2,12 +2,12 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit as sigmoid
 from sklearn.utils.validation import check_is_fitted
 
+from bayeslab import kernels
 from bayeslab.learning.logistic import LogisticRegression
 from bayeslab.numerics.checks import Array, Indices, Seed, as_count
-from bayeslab.numerics.coordinates import covariance_root, weighted_gram, well_scaled
+from bayeslab.numerics.coordinates import covariance_root
 from bayeslab.theory.any_rule import AnyRule
 from bayeslab.theory.scoring import Rule
 
@@ -36,38 +36,28 @@ class LaplaceLogistic(LogisticRegression):
         super().__init__(alpha, fit_intercept, penalize_intercept)
 
     def _fit(self, X: Array, y: Indices) -> None:
-        super()._fit(X, y)
-        alphas, _ = self._checked_settings(X.shape[1])
+        space, peak, alphas = self._fit_weights(X, y)
         fitted = slice(0 if self.fit_intercept else 1, None)
 
-        # The precision αI + Σ sᵢ(1 − sᵢ)·xᵢxᵢᵀ, in coordinates where units cannot spoil it.
-        space = well_scaled(X, alphas, bool(self.fit_intercept))
-        s = sigmoid(-np.abs(X @ self.coef_ + self.intercept_))  # the smaller of s and 1 − s
-        precision = space.precision + weighted_gram(space.Z, s * (1 - s))
-
+        # The kernel gets coordinates in which units cannot spoil the precision.
+        precision = kernels.laplace_precision(peak, space.Z, space.precision)
         self.mean_ = np.r_[self.intercept_, self.coef_][fitted]
         self.root_ = covariance_root(precision, space.to_weights[fitted])
         self.covariance_ = self.root_ @ self.root_.T
         self.alphas_ = alphas[fitted]
-        self.log_evidence_ = self._log_evidence() if self.alpha > 0 else -np.inf
-
-    def _log_evidence(self) -> float:
-        """The height of likelihood × prior at the MAP, times the Gaussian's volume, in logs."""
-        log_height = (
-            -self.losses_[-1] + np.log(self.alphas_[self.alphas_ > 0] / 2 / np.pi).sum() / 2
-        )
-        log_volume = np.log(np.sqrt(2 * np.pi) * self.root_.diagonal()).sum()
-        return float(log_height + log_volume)
+        self.log_evidence_ = -np.inf
+        if self.alpha > 0:
+            priors = self.alphas_[self.alphas_ > 0]
+            self.log_evidence_ = kernels.laplace_log_evidence(self.losses_[-1], priors, self.root_)
 
     def score_moments(self, X: ArrayLike) -> tuple[Array, Array]:
         """The posterior mean xᵀŵ and variance xᵀΣx of each row's score, both of shape (n,)."""
-        rows = self.folded(X)
-        return rows @ self.mean_, ((rows @ self.root_) ** 2).sum(axis=1)
+        return kernels.score_moments(self.folded(X), self.mean_, self.root_)
 
     def scores(self, X: Array) -> Array:
         """The probit approximation: the predictive log odds are μ / √(1 + πσ²/8)."""
-        mean, variance = self.score_moments(X)
-        return np.column_stack([np.zeros(len(X)), mean / np.sqrt(1 + np.pi * variance / 8)])
+        log_odds = kernels.predictive_log_odds(*self.score_moments(X))
+        return np.column_stack([np.zeros(len(X)), log_odds])
 
     def sample_weights(self, n: int, seed: Seed = 0) -> Array:
         """n draws from the Gaussian, one to a row, each laid out like `mean_`."""
@@ -80,7 +70,7 @@ class LaplaceLogistic(LogisticRegression):
         rows = self.folded(X)
         weights = self.sample_weights(as_count(draws, "draws", least=1), seed)
         blocks = np.array_split(rows, 1 + len(rows) * draws // 1_000_000)  # to bound the memory
-        second = np.concatenate([sigmoid(block @ weights.T).mean(axis=1) for block in blocks])
+        second = np.concatenate([kernels.sampled_predictive(block, weights) for block in blocks])
         return np.column_stack([1 - second, second])
 
     def ranking(self, X: ArrayLike) -> Array:
@@ -94,4 +84,4 @@ class LaplaceLogistic(LogisticRegression):
     def folded(self, X: ArrayLike) -> Array:
         rows = self._checked(X)
         has_intercept = len(self.mean_) > rows.shape[1]
-        return np.column_stack([np.ones(len(rows)), rows]) if has_intercept else rows
+        return kernels.with_ones(rows) if has_intercept else rows

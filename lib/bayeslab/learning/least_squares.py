@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bayeslab import kernels
 from bayeslab.learning.model import LinearModel
 from bayeslab.numerics.checks import Array, Indices
 from bayeslab.numerics.columns import standardise
@@ -24,6 +25,6 @@ class LeastSquares(LinearModel):
         columns = standardise(X)
         # The columns are centred, so the best w₀ is the mean target, whatever w is.
         w0 = targets.mean(axis=0)
-        w = np.linalg.lstsq(columns.Z, targets - w0)[0].T
+        w = kernels.least_squares(columns.Z, targets - w0).T
         self.coef_, intercept = columns.in_original_units(w, w0)
         self.intercept_ = float(intercept) if M == 2 else intercept

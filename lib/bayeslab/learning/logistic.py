@@ -1,54 +1,32 @@
-"""Logistic regression: P(y|x) = s(y·xᵀw), with s(a) = 1 / (1 + exp(−a)).
-
-In `loss`, `gradient` and `hessian`, X is (n, p), y holds ±1, and w₀ is folded into w.
-"""
+"""Logistic regression: the kernels' fit, made safe for any units and for separable data."""
 
 import warnings
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import helmert
-from scipy.special import expit as sigmoid
 
-from bayeslab.learning import softmax
+from bayeslab import kernels
+from bayeslab.kernels.descent import ROUNDING, TOLERANCE
 from bayeslab.learning.model import LinearModel, Probabilistic
+from bayeslab.numerics.batches import in_batches
 from bayeslab.numerics.checks import Array, Indices, as_count, as_nonnegative
-from bayeslab.numerics.coordinates import Coordinates, weighted_gram, well_scaled
+from bayeslab.numerics.coordinates import Coordinates, well_scaled
 from bayeslab.numerics.errors import ConvergenceWarning, SeparationWarning
 from bayeslab.numerics.labels import as_labels
-from bayeslab.numerics.optimisers import Objective, Path, gradient_descent, newton
 from bayeslab.numerics.separation import Separation, separation
 
 _MAX_STEPS = {"newton": 200, "descent": 10_000}
-_MANY_ROWS, _SAMPLE = 20_000, 0.05  # from so many rows, Newton starts at the fit to this share
+_MANY_ROWS, _SAMPLE = 20_000, 0.05
+_EXPLODED = 1e50
 
 
-def loss(w: Array, X: Array, y: Array) -> float:
-    """The negative log likelihood, Σ ln(1 + exp(−yᵢ·xᵢᵀw))."""
-    return float(losses(X, y, w))
-
-
-def losses(X: Array, y: Array, W: Array) -> Array:
-    """The same for each row of W at once, written so as not to overflow."""
-    margins = y * (W @ X.T)
-    return (np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)).sum(axis=-1)
-
-
-def gradient(w: Array, X: Array, y: Array) -> Array:
-    """−Σ s(−yᵢ·xᵢᵀw)·yᵢxᵢ: each point pulls by the probability given to its wrong label."""
-    return -(sigmoid(-y * (X @ w)) * y) @ X
-
-
-def hessian(w: Array, X: Array) -> Array:
-    """Σ sᵢ(1 − sᵢ)·xᵢxᵢᵀ, with sᵢ = s(xᵢᵀw)."""
-    s = sigmoid(-np.abs(X @ w))  # the smaller of s and 1 − s, which keeps its digits
-    return weighted_gram(X, s * (1 - s))
-
-
-def negative_log_likelihood(X: Array, y: Array) -> Objective:
-    """The three together, for an optimiser."""
-    return Objective(lambda w: loss(w, X, y), lambda w: gradient(w, X, y), lambda w: hessian(w, X))
+class _Fit(NamedTuple):
+    path: Array  # (steps + 1, d) for two classes, and (steps + 1, M, d) for more
+    losses: Array
+    converged: bool
+    hessian: Array | None = None  # of the free weights, where Newton's method has converged
 
 
 class LogisticRegression(Probabilistic, LinearModel):
@@ -97,54 +75,72 @@ class LogisticRegression(Probabilistic, LinearModel):
         if not matches.any(axis=1).all():
             row = int(matches.any(axis=1).argmin())
             raise ValueError(f"y has {labels[row].item()!r} at row {row} (from 0): no such class")
-        return softmax.loss_of_scores(scores.T, matches.argmax(axis=1)) / len(scores)
+        return kernels.cross_entropy(scores, matches.argmax(axis=1)) / len(scores)
 
     def _fit(self, X: Array, y: Indices) -> None:
+        self._fit_weights(X, y)
+
+    def _fit_weights(self, X: Array, y: Indices) -> tuple[Coordinates, Array, Array]:
+        """Fit, and give Newton's coordinates, the last weights, and the penalty on each weight."""
         alphas, max_steps = self._checked_settings(X.shape[1])
-        codes = _codes(len(self.classes_))
+        M = len(self.classes_)
         # Newton's method takes the same steps in any coordinates, so it is given the kindest.
         space = well_scaled(X, alphas, bool(self.fit_intercept))
         if self.solver == "newton":
-            path = _by_newton(space, y, codes, max_steps)
-            weights = _by_class(path.weights, codes) @ space.to_weights.T
+            fit = _by_newton(space, y, M, max_steps)
+            self.path_ = fit.path @ space.to_weights.T
         else:
-            path = self._by_descent(X, y, codes, alphas, space, max_steps)
-            weights = _by_class(path.weights, codes)
-
-        self.path_, self.losses_ = (weights[:, 1] if len(codes) == 2 else weights), path.losses
+            fit = self._by_descent(X, y, alphas, space, max_steps)
+            self.path_ = fit.path
+        self.losses_ = fit.losses
         self.coef_, intercept = self.path_[-1, ..., 1:].copy(), self.path_[-1, ..., 0].copy()
-        self.intercept_ = float(intercept) if len(codes) == 2 else intercept
+        self.intercept_ = float(intercept) if M == 2 else intercept
 
-        cut_short = not path.converged and path.losses[-1] > _certain(len(y))
         self.separation_ = None
         if not alphas.any():
+            cut_short = not fit.converged and fit.losses[-1] > _certain(len(y))
             unfinished = self.solver == "descent" or (cut_short and self.max_steps is not None)
-            full = _by_newton(space, y, codes, _MAX_STEPS["newton"]) if unfinished else path
-            self.separation_ = separation(space, y, codes, full)
-        self.converged_ = path.converged and self.separation_ is None
+            full = _by_newton(space, y, M, _MAX_STEPS["newton"]) if unfinished else fit
+            free = _free(full.path[-1])
+            self.separation_ = separation(space, y, _codes(M), free, full.losses[-1], full.hessian)
+        self.converged_ = fit.converged and self.separation_ is None
         if self.separation_:
-            warnings.warn(_SEPARATED[self.separation_], SeparationWarning, stacklevel=3)
+            warnings.warn(_SEPARATED[self.separation_], SeparationWarning, stacklevel=4)
         elif not self.converged_:
-            steps = len(path.losses) - 1
+            steps = len(fit.losses) - 1
             message = f"logistic regression had not converged after {steps} steps: "
-            warnings.warn(message + _ADVICE[self.solver], ConvergenceWarning, stacklevel=3)
+            warnings.warn(message + _ADVICE[self.solver], ConvergenceWarning, stacklevel=4)
+        return space, fit.path[-1], alphas
 
     def _by_descent(
-        self, X: Array, y: Indices, codes: Array, alphas: Array, space: Coordinates, max_steps: int
-    ) -> Path:
-        X = np.column_stack([np.full(len(X), float(self.fit_intercept)), X])
-        objective = _objective(X, y, codes, np.diag(alphas))
-        # s(1 − s) is at most ¼, and the softmax's counterpart at most ½.
-        steepest = np.linalg.eigvalsh(X.T @ X)[-1] / (4 if len(codes) == 2 else 2) + alphas.max()
+        self, X: Array, y: Indices, alphas: Array, space: Coordinates, steps: int
+    ) -> _Fit:
+        X, M, signs = kernels.with_ones(X), len(self.classes_), 2.0 * y - 1
+        X[:, 0] = self.fit_intercept
+
+        def gradient(w: Array) -> Array:
+            if M == 2:
+                return kernels.logistic_gradient(w, X, signs) + alphas * w
+            return kernels.softmax_gradient(w, X, y) + alphas * w
+
+        def losses(path: Array) -> Array:
+            if M == 2:
+                return kernels.logistic_loss(path, X, signs)
+            return np.array([kernels.cross_entropy(X @ W.T, y) for W in path])
 
         def is_flat(g: Array) -> bool:
-            free_of_units = g.reshape(-1, X.shape[1]) @ space.to_weights
-            return bool(np.abs(free_of_units).max(initial=0) <= 1e-10 * len(X))
+            return bool(np.abs(g @ space.to_weights).max(initial=0) <= 1e-10 * len(X))
 
-        start = np.zeros(codes.shape[1] * X.shape[1])
-        return gradient_descent(
-            objective, start, self.rate or 1 / (steepest or 1), max_steps, is_flat
-        )
+        def stop(g: Array) -> bool:
+            return is_flat(g) or np.abs(g).max() > _EXPLODED
+
+        # s(1 − s) is at most ¼, and the softmax's counterpart at most ½.
+        steepest = np.linalg.eigvalsh(X.T @ X)[-1] / (4 if M == 2 else 2) + alphas.max()
+        rate = self.rate or 1 / (steepest or 1)
+        path = kernels.gradient_descent(gradient, _zeros(M, X.shape[1]), rate, steps, stop)
+        penalties = (path**2 @ alphas).reshape(len(path), -1).sum(axis=1) / 2
+        heights = in_batches(losses, path, 10**5 // len(X)) + penalties
+        return _Fit(path, heights, is_flat(gradient(path[-1])))
 
     def _checked_settings(self, d: int) -> tuple[Array, int]:
         """The penalty on each of w₀, w₁ … w_d, and the limit on steps."""
@@ -160,51 +156,48 @@ class LogisticRegression(Probabilistic, LinearModel):
         return alphas, as_count(limit, "max_steps", 1)
 
 
-def _codes(M: int) -> Array:
-    """(M, M − 1): only differences between scores matter, so M − 1 weight vectors are free.
+def _by_newton(space: Coordinates, y: Indices, M: int, steps: int) -> _Fit:
+    """Call the kernel, and then see whether it ended at a minimum."""
+    Z, penalty, start = space.Z, space.precision, _zeros(M, space.Z.shape[1])
+    newton, labels = (
+        (kernels.logistic_newton, 2.0 * y - 1) if M == 2 else (kernels.softmax_newton, y)
+    )
+    if len(y) >= _MANY_ROWS:  # the fit to a sample is a good start, and saves half of the steps
+        rows = np.random.default_rng(0).random(len(y)) < _SAMPLE
+        # The added penalty keeps the guess finite where the sample alone is separated.
+        firmer = _SAMPLE * (penalty + np.eye(len(penalty)))
+        guess = newton(Z[rows], labels[rows], start, firmer, steps)[0][-1]
+        start = guess if newton(Z, labels, guess, penalty, 0)[1][0] < len(y) * np.log(M) else start
+    path, losses = newton(
+        Z, labels, start, penalty, steps, 0 if penalty.any() else _certain(len(y))
+    )
+    if M == 2:
+        g = kernels.logistic_gradient(path[-1], Z, labels) + penalty @ path[-1]
+        H = kernels.logistic_hessian(path[-1], Z) + penalty
+    else:
+        g = _free(kernels.softmax_gradient(path[-1], Z, y) + path[-1] @ penalty)
+        blocks = np.tensordot(_codes(M).T, kernels.softmax_hessian(path[-1], Z), axes=1)
+        H = (_codes(M).T @ blocks).reshape(len(g), len(g)) + np.kron(np.eye(M - 1), penalty)
+    gain, stopped_itself = -g @ kernels.newton_step(g, H), len(path) <= steps
+    converged = bool(gain <= (ROUNDING if stopped_itself else TOLERANCE) * losses[-1])
+    return _Fit(path, losses, converged, H if converged else None)
 
-    With two classes the first scores 0. With more, the M vectors sum to 0.
+
+def _zeros(M: int, d: int) -> Array:
+    return np.zeros(d if M == 2 else (M, d))
+
+
+def _codes(M: int) -> Array:
+    """Only differences between scores matter, so M − 1 weight vectors are free.
+
+    This (M, M − 1) matrix turns them into M. With two classes the first scores 0, and with more
+    the M vectors sum to 0.
     """
     return np.array([[0.0], [1.0]]) if M == 2 else helmert(M).T
 
 
-def _by_class(free: Array, codes: Array) -> Array:
-    """(…, (M − 1)·p) free weights as (…, M, p)."""
-    K = codes.shape[1]
-    return codes @ free.reshape(*free.shape[:-1], K, free.shape[-1] // K)
-
-
-def _objective(X: Array, y: Indices, codes: Array, precision: Array) -> Objective:
-    if len(codes) == 2:
-        plain = negative_log_likelihood(X, 2.0 * y - 1)
-    else:
-
-        def free_hessian(u: Array) -> Array:
-            H = np.tensordot(codes.T, softmax.hessian(_by_class(u, codes), X), axes=1)
-            return (codes.T @ H).reshape(len(u), len(u))
-
-        plain = Objective(
-            lambda u: softmax.loss(_by_class(u, codes), X, y),
-            lambda u: (codes.T @ softmax.gradient(_by_class(u, codes), X, y)).ravel(),
-            free_hessian,
-        )
-    for_each_vector = np.kron(np.eye(codes.shape[1]), precision).astype(float)
-    return plain.penalised(for_each_vector) if precision.any() else plain
-
-
-def _by_newton(space: Coordinates, y: Indices, codes: Array, max_steps: int) -> Path:
-    objective = _objective(space.Z, y, codes, space.precision)
-    start = np.zeros(codes.shape[1] * space.Z.shape[1])
-    many = len(y) >= _MANY_ROWS
-    if many:
-        rows = np.flatnonzero(np.random.default_rng(0).random(len(y)) < _SAMPLE)
-        # The added penalty keeps the guess finite where the sample alone is separated.
-        precision = _SAMPLE * (space.precision + np.eye(len(space.precision)))
-        sample = _objective(np.asfortranarray(space.Z[rows]), y[rows], codes, precision)
-        guess = newton(sample, start, _MAX_STEPS["newton"], thrifty=True).weights[-1]
-        start = guess if objective.loss(guess) < len(y) * np.log(len(codes)) else start
-    low_enough = 0.0 if space.precision.any() else _certain(len(y))
-    return newton(objective, start, max_steps, low_enough, thrifty=many)
+def _free(W: Array) -> Array:
+    return W if W.ndim == 1 else (_codes(len(W)).T @ W).ravel()
 
 
 def _certain(n: int) -> float:

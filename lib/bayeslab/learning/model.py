@@ -5,10 +5,10 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from bayeslab import kernels
 from bayeslab.numerics.checks import Array, Indices, Seed, as_points
 from bayeslab.numerics.labels import as_labels, encode
 from bayeslab.theory import summary
@@ -141,7 +141,7 @@ class Probabilistic(Model):
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """The estimated P(ω_k|x), shape (n, M), in the order of `classes_`."""
-        return softmax(self.scores(self._checked(X)), axis=1)
+        return kernels.softmax(self.scores(self._checked(X)))
 
 
 class LinearModel(Model):

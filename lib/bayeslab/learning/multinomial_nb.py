@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_array
 
+from bayeslab import kernels
 from bayeslab.learning.model import Probabilistic
 from bayeslab.numerics.checks import Array, Indices, as_nonnegative, as_points
 
@@ -25,20 +26,19 @@ class MultinomialNB(Probabilistic):
         self.smoothing = smoothing
 
     def _fit(self, X: Any, y: Indices) -> None:
-        self.priors_ = np.bincount(y) / len(y)
+        self.priors_ = kernels.class_priors(y)
         self.counts_ = (X.T @ np.eye(len(self.classes_))[y]).T
-        smoothed = self.counts_ + as_nonnegative(self.smoothing, "smoothing")
-        smoothed[~smoothed.any(axis=1)] = 1  # a class with no words favours none
-        self.likelihoods_ = smoothed / smoothed.sum(axis=1, keepdims=True)
+        smoothing = as_nonnegative(self.smoothing, "smoothing")
+        empty = ~self.counts_.any(axis=1, keepdims=True)  # a class with no words favours none
+        self.likelihoods_ = kernels.smoothed_shares(self.counts_ + empty, smoothing)
 
     def scores(self, X: Any) -> Array:
         """ln P(ω_k) + Σ_j x_j ln θ_kj, which is linear in x."""
         unseen = self.likelihoods_ == 0
         # As the smoothing falls, a zero count's θ tends to smoothing / Σ_j count_kj.
         totals = np.maximum(self.counts_.sum(axis=1, keepdims=True), 1e-300)
-        scores = (
-            np.log(self.priors_) + X @ np.log(np.where(unseen, 1 / totals, self.likelihoods_)).T
-        )
+        theta = np.where(unseen, 1 / totals, self.likelihoods_)
+        scores = kernels.discriminants(kernels.multinomial_log_likelihoods(X, theta), self.priors_)
         zeros = X @ unseen.T.astype(float)
         return np.where(zeros == zeros.min(axis=1, keepdims=True), scores, -np.inf)
 

@@ -1,19 +1,20 @@
-"""The perceptron: whenever a point is on the wrong side, add y·x to the weights.
-
-Here w₀ is folded into w, and each row is kept as z = y·(1, x), so its margin is zᵀw.
-"""
+"""The perceptron: whenever a point is on the wrong side, add y·x to the weights."""
 
 import warnings
-from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from bayeslab import kernels
 from bayeslab.learning.model import LinearModel
+from bayeslab.numerics.batches import in_batches
 from bayeslab.numerics.checks import Array, Indices, as_count, as_nonnegative, as_numbers
 from bayeslab.numerics.errors import ConvergenceWarning
-from bayeslab.numerics.margins import Search, signed_rows
+
+_MOST_UPDATES = 100_000
+_MOST_KEPT = 5_000_000  # numbers in the history
+_MOST_READ = 2_000_000_000  # numbers read from the data; a count, so every machine stops alike
+_LARGEST = 1e140  # beyond this, margins can overflow
 
 
 class Perceptron(LinearModel):
@@ -45,12 +46,6 @@ class Perceptron(LinearModel):
         self.rate, self.batch, self.pocket, self.max_updates = rate, batch, pocket, max_updates
         self.start = start
 
-    def _updates(self, w: Array, Z: Array, search: Search) -> Iterator[tuple[Array, Indices]]:
-        """Each new w ← w + η·y·(1, x), with the rows that led to it. A mistake has zᵀw ≤ 0."""
-        while len(wrong := search.all_mistakes(w) if self.batch else search.next_mistake(w)):
-            w = w + self.rate * Z[wrong].sum(axis=0)
-            yield w, wrong
-
     def _fit(self, X: Array, y: Indices) -> None:
         if not self.learn(X, y):
             kept = "best" if self.pocket else "last"
@@ -63,34 +58,62 @@ class Perceptron(LinearModel):
             )
 
     def learn(self, X: Array, y: Indices) -> bool:
-        """`fit`, for checked rows and with no warning. Says whether it converged."""
+        """Fit to checked rows with no warning, and say whether it converged."""
         if as_nonnegative(self.rate, "rate") == 0:
             raise ValueError("rate must be positive, but is 0")
-        Z = signed_rows(X, y)
-        search = Search(Z)
-        limit = search.usual_limit if self.max_updates is None else self.max_updates
-
-        best = np.zeros(Z.shape[1]) if self.start is None else as_numbers(self.start, "start")
-        if best.shape != (Z.shape[1],):
+        if (largest := np.abs(X).max()) > _LARGEST:
+            raise ValueError(f"X holds a number as large as {largest:g}; rescale it")
+        X, signs = kernels.with_ones(X), 2.0 * y - 1
+        w = np.zeros(X.shape[1]) if self.start is None else as_numbers(self.start, "start")
+        if w.shape != (X.shape[1],):
             raise ValueError(
-                f"start must hold w₀ and then {X.shape[1]} weight(s), not {best.tolist()}"
+                f"start must hold w₀ and then {X.shape[1] - 1} weight(s), not {w.tolist()}"
             )
-        history, rows = [best], []
-        fewest = len(search.all_mistakes(best)) if best.any() else len(Z) + 1
-        for w, wrong in islice(
-            self._updates(best, Z, search), as_count(limit, "max_updates", least=1)
-        ):
-            history.append(w)
-            if not self.batch:
-                rows.append(wrong[0])
-            if self.pocket and (count := len(search.all_mistakes(w))) < fewest:
-                best, fewest = w, count
-            if self.max_updates is None and search.exhausted:
-                break
 
-        self.history_, self.updated_rows_ = np.array(history), np.array(rows, dtype=np.intp)
-        self.n_updates_ = len(history) - 1
-        self.converged_ = len(search.all_mistakes(history[-1])) == 0
-        kept = best if self.pocket else history[-1]
+        history, self.updated_rows_ = self._run(X, signs, w)
+        self.history_, self.n_updates_ = history, len(history) - 1
+        self.converged_ = not len(_mistakes(history[-1], X, signs))
+        kept = history[-1]
+        if self.pocket:
+            first = int(not w.any())  # w = 0 is no line, so it cannot be the best one
+
+            def count(W: Array) -> Indices:
+                return _is_wrong(W, X, signs).sum(axis=-1)
+
+            kept = history[first + in_batches(count, history[first:], 10**6 // len(X)).argmin()]
         self.intercept_, self.coef_ = float(kept[0]), kept[1:]
         return self.converged_
+
+    def _run(self, X: Array, y: Array, w: Array) -> tuple[Array, Indices]:
+        """Call the kernel for one stretch after another, so as to count the work between them."""
+        usual = min(_MOST_UPDATES, max(1, _MOST_KEPT // X.shape[1]))
+        limit = as_count(usual if self.max_updates is None else self.max_updates, "max_updates", 1)
+        history, rows, read = [w], [-1], 0
+        while len(history) <= limit and (self.max_updates or read <= _MOST_READ):
+            stretch = min(limit + 1 - len(history), 1 + _MOST_READ // 20 // X.size)
+            if self.batch:
+                path = kernels.batch_perceptron(X, y, history[-1], self.rate, stretch)
+            else:
+                path, new = kernels.perceptron(X, y, history[-1], self.rate, stretch, rows[-1] + 1)
+                read += int(((np.diff(new, prepend=rows[-1]) - 1) % len(X) + 1).sum()) * X.shape[1]
+                rows += new.tolist()
+            read += (2 * self.batch + self.pocket) * X.size * len(path)
+            history += list(path[1:])
+            if len(path) <= stretch:  # the kernel sees no mistake, but rounding may hide one
+                if not len(wrong := _mistakes(history[-1], X, y)[: None if self.batch else 1]):
+                    break
+                history.append(
+                    kernels.perceptron_update(history[-1], X[wrong], y[wrong], self.rate)
+                )
+                rows += [] if self.batch else wrong.tolist()
+        return np.array(history), np.array(rows[1:], dtype=np.intp)
+
+
+def _is_wrong(w: Array, X: Array, y: Array) -> NDArray[np.bool_]:
+    """A margin that is positive only by rounding counts as 0: `predict` might find it negative."""
+    rounding = X.shape[1] * np.finfo(float).eps * (np.abs(w) @ np.abs(X).T)
+    return kernels.margins(w, X, y) <= rounding
+
+
+def _mistakes(w: Array, X: Array, y: Array) -> Indices:
+    return np.flatnonzero(_is_wrong(w, X, y))

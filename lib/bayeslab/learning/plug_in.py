@@ -3,10 +3,13 @@
 from abc import abstractmethod
 from typing import Any
 
+import numpy as np
+
+from bayeslab import kernels
 from bayeslab.learning.model import Probabilistic
 from bayeslab.numerics.by_name import as_priors
 from bayeslab.numerics.checks import Array, Indices
-from bayeslab.numerics.scatter import Scatter, check_settings
+from bayeslab.numerics.scatter import ClassMoments, check_settings
 from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.gaussian import Gaussian
 from bayeslab.theory.rules import OnColumns
@@ -17,7 +20,6 @@ class PlugIn(Probabilistic):
     """What LDA, QDA and GaussianNB share. They differ only in how they estimate Σ_k."""
 
     columns_: Indices  # those of X that the rule uses
-    _diagonal = False  # whether it needs no covariances between features
 
     def __init__(self, unbiased: bool = False, shrinkage: float = 0, priors: Any = None) -> None:
         """`unbiased` divides by n − 1 (pooled: n − M) in place of n.
@@ -27,15 +29,25 @@ class PlugIn(Probabilistic):
         """
         self.unbiased, self.shrinkage, self.priors = unbiased, shrinkage, priors
 
-    def _fit(self, X: Array, y: Indices) -> None:
-        """P(ω_k) = n_k / n, and μ_k is the mean of the class's rows."""
+    def _estimate(self, X: Array, y: Indices, diagonal: bool = False) -> ClassMoments:
+        """Set `priors_` and `means_`, and give the classes' covariances for the model to use."""
         check_settings(self.unbiased, self.shrinkage)
-        rows = Scatter(X, y, self._diagonal)
-        shares = rows.counts / len(y) if self.priors is None else self.priors
-        self.priors_, self.means_ = as_priors(shares, self.classes_.tolist()), rows.means
-        self._rows_seen = len(y)
-        self._fit_spread(rows)
+        moments = ClassMoments(X, y, diagonal)
+        shares = moments.shares if self.priors is None else self.priors
+        self.priors_, self.means_ = as_priors(shares, self.classes_.tolist()), moments.means
         self._made: list[BayesClassifier] = []  # when first asked for: a fit need not pay for it
+        return moments
+
+    def _adjusted(self, cov: Array, rows: int, means: int, moments: ClassMoments) -> Array:
+        """Apply `unbiased` and `shrinkage` to a covariance of so many rows about so many means."""
+        D, n = moments.total_variances, moments.counts.sum()
+        if self.unbiased:
+            cov, D = cov * rows / max(rows - means, 1), D * n / (n - 1)
+        return kernels.shrink(cov, np.diag(D) if cov.ndim == 2 else D, self.shrinkage)
+
+    def _each_adjusted(self, moments: ClassMoments) -> Array:
+        pairs = zip(moments.covs, moments.counts, strict=True)
+        return np.array([self._adjusted(cov, rows, 1, moments) for cov, rows in pairs])
 
     @property
     def bayes_(self) -> BayesClassifier:
@@ -52,18 +64,6 @@ class PlugIn(Probabilistic):
 
     def _rule(self) -> Rule:
         return OnColumns(self.bayes_, self.columns_, self.n_features_in_)
-
-    def _average(self, scatter: Array, rows: int, means: int = 1) -> Array:
-        """A sum of squared deviations of so many rows from so many means, as a covariance."""
-        return scatter / max(rows - means if self.unbiased else rows, 1)
-
-    def _shrunk(self, cov: Array, total_scatter: Array) -> Array:
-        target = self._average(total_scatter, self._rows_seen)
-        return (1 - self.shrinkage) * cov + self.shrinkage * target
-
-    @abstractmethod
-    def _fit_spread(self, rows: Scatter) -> None:
-        """Estimate the covariances, and choose `columns_`."""
 
     @abstractmethod
     def _covariance(self, k: int) -> Array:

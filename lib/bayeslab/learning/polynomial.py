@@ -4,12 +4,12 @@ It gives what PolynomialFeatures, StandardScaler and LaplaceLogistic give in a p
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from bayeslab.learning import logistic
+from bayeslab import kernels
 from bayeslab.numerics.checks import Array, Indices
-from bayeslab.numerics.optimisers import newton
 
 
 def monomials(X: Array, degree: int) -> Array:
@@ -29,10 +29,10 @@ def over_square(weights: Array, degree: int, axis: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`w` and `precision` belong to the standardised columns, `Phi @ scaling`."""
+    """`w` and `root` belong to the standardised columns, `Phi @ scaling`."""
 
     w: Array
-    precision: Array
+    root: Array  # of the covariance
     scaling: Array
     log_evidence: float
 
@@ -42,9 +42,8 @@ class Fit:
         return self.scaling @ self.w
 
     def predictive_log_odds(self, Phi: Array) -> Array:
-        root = self.scaling @ np.linalg.inv(np.linalg.cholesky(self.precision)).T
-        variance = ((Phi @ root) ** 2).sum(axis=1)
-        return Phi @ self.weights / np.sqrt(1 + np.pi * variance / 8)
+        moments = kernels.score_moments(Phi, self.weights, self.scaling @ self.root)
+        return kernels.predictive_log_odds(*moments)
 
 
 def fit(Phi: Array, y: Indices, alpha: float, start: Array | None = None) -> Fit:
@@ -52,12 +51,15 @@ def fit(Phi: Array, y: Indices, alpha: float, start: Array | None = None) -> Fit
     count, spreads = Phi.shape[1], Phi[:, 1:].std(axis=0)
     scaling = np.diag(np.r_[1, 1 / spreads])
     scaling[0, 1:] = -Phi[:, 1:].mean(axis=0) / spreads
-    objective = logistic.negative_log_likelihood(Phi @ scaling, 2.0 * y - 1)
-    objective = objective.penalised(alpha * np.eye(count))
-    path = newton(objective, np.zeros(count) if start is None else start, 200)
-    precision = objective.hessian(path.weights[-1])
-    charge = np.linalg.slogdet(precision / alpha)[1] / 2
-    return Fit(path.weights[-1], precision, scaling, float(-path.losses[-1] - charge))
+    Z, penalty, w = (
+        Phi @ scaling,
+        alpha * np.eye(count),
+        np.zeros(count) if start is None else start,
+    )
+    path, losses = kernels.logistic_newton(Z, 2.0 * y - 1, w, penalty, 200)
+    root: Any = np.linalg.inv(np.linalg.cholesky(kernels.laplace_precision(path[-1], Z, penalty)).T)
+    evidence = kernels.laplace_log_evidence(losses[-1], penalty.diagonal(), root)
+    return Fit(path[-1], root, scaling, evidence)
 
 
 def cross_validated_error(Phi: Array, y: Indices, alpha: float, start: Array) -> float:

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bayeslab import kernels
 from bayeslab.numerics.by_name import as_loss
 from bayeslab.numerics.checks import Array, Indices
-from bayeslab.theory.intervals import wilson_interval
 
 
 class HeldOut(NamedTuple):
@@ -97,10 +97,10 @@ class Comparison(Mapping[str, Result]):
             if outcome.posteriors is None:
                 note = "; ".join(filter(None, [note, "has no probabilities to weigh the loss by"]))
             else:
-                decisions = (outcome.posteriors @ self.loss).argmin(axis=1)
+                decisions = kernels.least_risk(outcome.posteriors, self.loss)
         confusion = np.bincount(self._truth * M + decisions, minlength=M * M).reshape(M, M)
         mistakes, paid = n - int(confusion.trace()), self.loss[self._truth, decisions]
-        low, high = wilson_interval(mistakes * independent / n, independent)
+        low, high = kernels.wilson_interval(mistakes * independent / n, independent)
         return Result(
             error=mistakes / n,
             error_interval=(float(low), float(high)),

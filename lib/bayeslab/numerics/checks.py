@@ -102,11 +102,6 @@ def as_count(value: Any, name: str, least: int = 0) -> int:
     return int(value)
 
 
-def log(probabilities: Array) -> Array:
-    """ln p, with ln 0 = −∞."""
-    return np.log(probabilities, out=np.full(probabilities.shape, -np.inf), where=probabilities > 0)
-
-
 def frozen(values: Array) -> Array:
     """A read-only copy: results are cached, so what they came from must not change."""
     copy = values.copy()

@@ -83,15 +83,6 @@ def _row_space(X: Array, fit_intercept: bool) -> Coordinates:
     return Coordinates(Z, to_weights, np.zeros((Z.shape[1],) * 2), resolution)
 
 
-def weighted_gram(X: Array, weights: Array) -> Array:
-    """Σ weightᵢ·xᵢxᵢᵀ, a block of rows at a time, so that X is never copied."""
-    total = np.zeros((X.shape[1], X.shape[1]))
-    for start in range(0, len(X), _BLOCK):
-        rows = X[start : start + _BLOCK]
-        total += (rows.T * weights[start : start + _BLOCK]) @ rows
-    return total
-
-
 def covariance_root(precision: Array, to_weights: Array) -> Array:
     """The lower triangular L with L Lᵀ = T·precision⁻¹·Tᵀ, where T is `to_weights`.
 

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtri
 
+from bayeslab import kernels
 from bayeslab.numerics.checks import Array, Seed, as_covariance, as_mean
 from bayeslab.numerics.errors import NoExactMethod
 
@@ -93,8 +94,7 @@ class Normal(Density):
     def tails(self, x: Array) -> tuple[Array, Array]:
         if self.normals() is None:
             return super().tails(x)
-        z = (x - self.mean[0]) / self.root[0, 0]
-        return ndtr(z), ndtr(-z)
+        return kernels.gaussian_tails(x, self.mean[0], self.root[0, 0])
 
     @cached_property
     def landmarks(self) -> Array:

@@ -1,6 +1,6 @@
 """What can go wrong. An error carries its facts, so that a caller can word them its own way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 
@@ -45,10 +45,10 @@ class SingularCovariance(ValueError):
         super().__init__(label, cause, column)
         self.label, self.cause, self.column = label, cause, column
 
-    def worded(self, name_of: Callable[[int], str], classes: Sequence[Any] | None = None) -> str:
+    def worded(self, name_of: Callable[[int], str]) -> str:
         whose = "the pooled covariance"
         if self.label is not None:
-            whose = f"the covariance of class {classes[self.label] if classes else self.label!r}"
+            whose = f"the covariance of class {self.label!r}"
         cause = self.cause if self.column is None else self.cause.format(name_of(self.column))
         return f"{whose} is singular: {cause}. Raise shrinkage"
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from bayeslab import kernels
 from bayeslab.numerics import plane
 from bayeslab.numerics.bracketing import cheapest_everywhere
 from bayeslab.numerics.checks import Array, Indices
@@ -53,8 +54,8 @@ def linear_confusion(w: Array, w0: Array, classes: Sequence[Any]) -> Array:
     w, w0 = w / size, w0 / size
     if len(w) == 2:
         normal, offset = w[1] - w[0], w0[1] - w0[0]
-        scores = [(g.mean @ normal + offset, np.linalg.norm(normal @ g.root)) for g in classes]
-        return np.array([linear_split(mean, float(spread)) for mean, spread in scores])
+        scores = [kernels.projection(normal, g.mean, g.cov) for g in classes]
+        return np.array([linear_split(mean + offset, sd) for mean, sd in scores])
 
     # Linear scores are the discriminants of Gaussians that share one covariance.
     centre = np.mean([density.mean for density in classes], axis=0)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
+from bayeslab import kernels
 from bayeslab.numerics import gaussian_regions, integrals, search
 from bayeslab.numerics.checks import Array, Indices, as_points
 from bayeslab.numerics.decider import Decider
@@ -33,6 +34,14 @@ class LeastRisk:
 
     def scores(self, logs: Array) -> Array:
         return self._decider.all_scores(np.maximum(logs, -_HUGE)).T
+
+    def in_doubt(self, posteriors: Array) -> Any:
+        """Find the cases whose two least risks are too close for rounding to tell them apart."""
+        risks = kernels.conditional_risks(posteriors, self._losses).T
+        sizes = kernels.conditional_risks(posteriors, np.abs(self._losses)).T
+        near = risks - risks.min(axis=0) <= 1e-9 * sizes + 1e-290 * np.abs(self._losses).max()
+        unmoved = (np.abs(posteriors.T - self._priors[:, None]) < 1e-12).all(axis=0)
+        return (near.sum(axis=0) > 1) | unmoved
 
     def decide(self, X: ArrayLike) -> Indices:
         """Where no class has mass, a number takes the decision of the nearest place that has."""

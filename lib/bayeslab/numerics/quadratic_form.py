@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from copy import copy
 
 import numpy as np
-from scipy.special import ndtr
 
+from bayeslab import kernels
 from bayeslab.numerics.checks import Array
 from bayeslab.numerics.density import Normal
 
@@ -52,7 +52,8 @@ def linear_split(mean: float, spread: float) -> tuple[float, float]:
     """P(score ≤ 0) and P(score > 0) for a normal score."""
     if spread == 0:
         return float(mean <= 0), float(mean > 0)
-    return float(ndtr(-mean / spread)), float(ndtr(mean / spread))
+    below, above = kernels.gaussian_tails(0, mean, spread)
+    return float(below), float(above)
 
 
 def _upper_tail(a: Array, b: Array, c: float) -> float:

@@ -1,12 +1,11 @@
-"""Each class's rows about their mean, with constant, copied and scarce data taken care of."""
+"""Each class's mean and covariance, with constant, copied and scarce data taken care of."""
 
 import numpy as np
 
+from bayeslab import kernels
 from bayeslab.numerics.checks import Array, Indices, as_nonnegative
 from bayeslab.numerics.columns import FLAT, correlation, independent, too_few_rows, without_copies
 from bayeslab.numerics.errors import SingularCovariance
-
-_BLOCK = 2**15  # numbers at a time, which stay in the processor's cache
 
 
 def check_settings(unbiased: object, shrinkage: float) -> None:
@@ -16,31 +15,32 @@ def check_settings(unbiased: object, shrinkage: float) -> None:
         raise ValueError(f"shrinkage must be a number from 0 to 1, not {shrinkage!r}")
 
 
-class Scatter:
-    """`within` is Σ (x − μ_k)(x − μ_k)ᵀ over each class's rows, shape (M, d, d), and `squares`
-    its diagonals. If `diagonal`, only those are taken, and `within` is the same as they."""
+class ClassMoments:
+    """It holds `means`, (M, d), and `covs`, (M, d, d). If `diagonal`, `covs` is only (M, d)."""
 
     def __init__(self, X: Array, y: Indices, diagonal: bool) -> None:
-        X = np.ascontiguousarray(X)  # or each `take` would copy it all
-        self._X, self.counts = X, np.bincount(y)
-        each = [_moments(X, np.flatnonzero(y == k), diagonal) for k in range(len(self.counts))]
-        self.means, self.within = map(np.array, zip(*each, strict=True))
-        self.squares = self.within if diagonal else self.within.diagonal(0, 1, 2)
-        apart = self.means - self.means[0]
-        apart[np.abs(apart) <= _rounding(self.means[0])] = 0
-        # √n_k (μ_k − μ): what the scatter of all rows has beyond the classes' own.
-        self._offsets = np.sqrt(self.counts)[:, None] * (apart - self.counts @ apart / len(y))
-        self.total_squares = self.squares.sum(axis=0) + (self._offsets**2).sum(axis=0)
+        self._X = np.ascontiguousarray(X)  # or each `take` would copy it all
+        self.counts, self.shares = np.bincount(y), kernels.class_priors(y)
+        each = [
+            _moments(self._X.take(np.flatnonzero(y == k), axis=0), diagonal)
+            for k in range(len(self.counts))
+        ]
+        self.means, self.covs = map(np.array, zip(*each, strict=True))
+        self._apart = self.means - self.means[0]
+        self._apart[np.abs(self._apart) <= _rounding(self.means[0])] = 0
+        within = self.shares @ (self.covs if diagonal else self.covs.diagonal(0, 1, 2))
+        between = self.shares @ (self._apart - self.shares @ self._apart) ** 2
+        self.total_variances = within + between
 
     def varying_columns(self) -> Indices:
-        if not self.total_squares.any():
+        if not self.total_variances.any():
             raise ValueError("every column of X is constant, so nothing tells the classes apart")
-        return np.flatnonzero(self.total_squares)
+        return np.flatnonzero(self.total_variances)
 
     def informative_columns(self) -> Indices:
-        """Those that are neither constant nor a combination of earlier ones."""
-        within = self.within.sum(axis=0)
-        total = within + self._offsets.T @ self._offsets
+        """Find the columns that are neither constant nor a combination of earlier ones."""
+        within = kernels.pooled_covariance(self.covs, self.shares)
+        total = within + kernels.between_covariance(self._apart, self.shares)
         varying, kept = self.varying_columns(), independent(total)
         if len(kept) == len(varying):
             return kept
@@ -71,34 +71,17 @@ class Scatter:
         raise SingularCovariance(None, f"{found[0]} within every class", found[1])
 
 
-def _moments(X: Array, rows: Indices, diagonal: bool) -> tuple[Array, Array]:
-    """These rows' mean and scatter. A column that varies only by rounding gets none."""
-
-    def product(deviations: Array) -> Array:
-        if diagonal:
-            return np.einsum("nd,nd->d", deviations, deviations)
-        return deviations.T @ deviations
-
-    first, size = X[rows[0]], max(_BLOCK // X.shape[1], X.shape[1])
-    blocks = [rows[i : i + size] for i in range(0, len(rows), size)]
-    scatter, shifts = product(X[:0]), np.empty((len(blocks), X.shape[1]))
-    for block, shift in zip(blocks, shifts, strict=True):
-        deviations = X.take(block, axis=0)
-        deviations -= first  # before the mean is taken, so that a large offset costs no digits
-        shift[:] = np.ones(len(block)) @ deviations / len(block)
-        deviations -= shift
-        scatter += product(deviations)
-    counts = np.array([len(block) for block in blocks])
-    shift = counts @ shifts / len(rows)
-    scatter += product(np.sqrt(counts)[:, None] * (shifts - shift))  # that between the blocks
-
+def _moments(rows: Array, diagonal: bool) -> tuple[Array, Array]:
+    """Call the kernel on a copy of one class's rows. What varies only by rounding gets 0."""
+    first = rows[0].copy()
+    rows -= first  # so that a large offset costs no digits
+    shift, cov = (kernels.mean_and_variances if diagonal else kernels.mean_and_covariance)(rows)
     rounding = _rounding(first)
-    spreads = np.sqrt((scatter if diagonal else scatter.diagonal()) / len(rows))
-    suspects = np.flatnonzero((np.abs(shift) <= rounding) & (spreads <= rounding))
-    deviations = X[np.ix_(rows, suspects)] - first[suspects] - shift[suspects]
-    flat = suspects[(np.abs(deviations) <= rounding[suspects]).all(axis=0)]
-    scatter[flat] = scatter[..., flat] = 0
-    return first + shift, scatter
+    small = np.sqrt(cov if diagonal else cov.diagonal()) <= rounding
+    suspects = np.flatnonzero(small & (np.abs(shift) <= rounding))
+    flat = suspects[(np.abs(rows[:, suspects] - shift[suspects]) <= rounding[suspects]).all(axis=0)]
+    cov[flat] = cov[..., flat] = 0
+    return first + shift, cov
 
 
 def _rounding(values: Array) -> Array:

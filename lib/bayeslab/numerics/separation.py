@@ -9,21 +9,26 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
+from bayeslab import kernels
+from bayeslab.kernels.descent import TOLERANCE
 from bayeslab.numerics.checks import Array, Indices
 from bayeslab.numerics.coordinates import Coordinates
-from bayeslab.numerics.optimisers import TOLERANCE, Path
 
 Separation = Literal["complete", "quasi-complete"] | None
 _BLOCK = 20_000  # margins held in memory at once
 _IN_DOUBT = 1e-5  # Newton leaves far less than this to a wrong class that can be separated off
 
 
-def separation(space: Coordinates, y: Indices, codes: Array, fit: Path) -> Separation:
-    """`codes` is (M, M − 1): it turns the fit's free weights into one row for each class."""
-    Z, u = space.Z, fit.weights[-1]
-    if u.size == 0 or _is_curved_every_way(fit, Z.size):
+def separation(
+    space: Coordinates, y: Indices, codes: Array, u: Array, loss: float, hessian: Array | None
+) -> Separation:
+    """`codes` is (M, M − 1), and turns the free weights `u` into one row for each class.
+
+    `hessian` is that of the free weights if Newton's method has converged, and else None.
+    """
+    Z = space.Z
+    if u.size == 0 or (hessian is not None and _is_curved_every_way(hessian, loss, Z.size)):
         return None
     scores = Z @ (codes @ u.reshape(codes.shape[1], -1)).T
     row, rival = np.nonzero(np.arange(len(codes)) != y[:, None])
@@ -38,7 +43,7 @@ def separation(space: Coordinates, y: Indices, codes: Array, fit: Path) -> Separ
             block = block.reshape(len(rows), u.size)
             yield block / np.maximum(np.linalg.norm(block, axis=1, keepdims=True), space.resolution)
 
-    in_doubt = softmax(scores, axis=1)[row, rival] > _IN_DOUBT
+    in_doubt = kernels.softmax(scores)[row, rival] > _IN_DOUBT
     noise = 32 * space.resolution
     free = _null_space(lines(in_doubt), u.size, noise)
     if free.size == 0:
@@ -50,12 +55,10 @@ def separation(space: Coordinates, y: Indices, codes: Array, fit: Path) -> Separ
     return None
 
 
-def _is_curved_every_way(fit: Path, sum_of_squares: float) -> bool:
+def _is_curved_every_way(hessian: Array, loss: float, sum_of_squares: float) -> bool:
     """Along a separating direction, curvature ≤ Newton's gain × the largest margin squared."""
-    if not fit.converged or fit.hessian is None:
-        return False
-    bound = TOLERANCE * fit.losses[-1] * 2 * sum_of_squares
-    return bool(np.linalg.eigvalsh(fit.hessian)[0] > 10 * bound)
+    bound = TOLERANCE * loss * 2 * sum_of_squares
+    return bool(np.linalg.eigvalsh(hessian)[0] > 10 * bound)
 
 
 def _null_space(blocks: Iterator[Array], width: int, noise: float) -> Array:

@@ -37,7 +37,7 @@ def plot(
     'length, cm'
     """
     rule = as_rule(thing)
-    truth = under or (rule if isinstance(rule, BayesClassifier) else rule.problem)
+    truth: Any = under or (rule if isinstance(rule, BayesClassifier) else rule.problem)
     if truth is None and X is None:
         raise ValueError(
             "to know where to draw, plot needs the data X, or the true classes as under="
@@ -49,7 +49,7 @@ def plot(
     title = ""
     if truth is not None and truth is rule and truth.dim > 2:
         title = f"the best rule for 2 of the {truth.dim} features"
-        rule = truth = problem.seen_in(truth, [0, 1])
+        rule = truth = problem.seen_in(thing, [0, 1])
         points = None if points is None else points[:, :2]
     corners = [] if truth is None else [problem.view_of(truth).T]
     corners += [] if points is None else [problem.padded(points, 0.07).T]

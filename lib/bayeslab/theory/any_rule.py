@@ -1,23 +1,20 @@
 """Anything that predicts, as a rule with a true error."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayeslab import kernels
 from bayeslab.numerics import integrals, search
 from bayeslab.numerics.batches import in_batches
 from bayeslab.numerics.by_name import as_loss, is_labelled
 from bayeslab.numerics.checks import Array, Indices, as_points
 from bayeslab.numerics.density import Density
 from bayeslab.numerics.labels import as_decisions
+from bayeslab.theory.problem import Problem
 from bayeslab.theory.scoring import Rule
-
-if TYPE_CHECKING:
-    from bayeslab.theory.bayes import BayesClassifier
 
 
 def as_rule(model_or_function: Any, loss: Any = None) -> Rule:
@@ -65,7 +62,7 @@ class AnyRule(Rule):
     def predict(self, X: ArrayLike) -> Indices:
         """The number of the class that it decides for each row of X."""
         if self._loss is not None:
-            return (self._ask("predict_proba", X) @ self._loss).argmin(axis=1)
+            return kernels.least_risk(self._ask("predict_proba", X), self._loss)
         return as_decisions(self._ask("predict", X), len(np.atleast_1d(X)), self._predicted)
 
     def scores(self, X: ArrayLike) -> Array:
@@ -104,7 +101,7 @@ class AnyRule(Rule):
             self._latest = densities, matrix
         return self._latest[1].copy()
 
-    def _truth(self, under: BayesClassifier | None) -> BayesClassifier:
+    def _truth(self, under: Problem | None) -> Any:
         """Refuse the truth's own loss array where the model has the classes in another order."""
         truth = super()._truth(under)
         if self._loss_by_position and self._loss is not None and under is not None:

@@ -2,31 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import softmax
+from scipy.special import expit
 
-from bayeslab.numerics.by_name import as_loss, as_priors
-from bayeslab.numerics.checks import Array, Indices, Seed, as_names, as_nonnegative, log
+from bayeslab import kernels
+from bayeslab.numerics.checks import Array, Indices
 from bayeslab.numerics.density import Density, Normal
 from bayeslab.numerics.least_risk import LeastRisk, log_likelihoods
 from bayeslab.theory import bounds, summary, trade_offs
-from bayeslab.theory.densities import draw
-from bayeslab.theory.from_scipy import as_densities
+from bayeslab.theory.problem import Problem
 from bayeslab.theory.scoring import Rule
 
 
-def posterior(likelihoods: Array, priors: Array) -> Array:
-    """Bayes' rule: P(ω_k|x) = p(x|ω_k) P(ω_k) / p(x), where p(x) is the sum of the numerators."""
-    joint = likelihoods * priors
-    return joint / joint.sum()
-
-
-class BayesClassifier(Rule):
+class BayesClassifier(Problem, Rule):
     """The rule of least risk for known classes.
 
     `classes` is a list of densities, or a dict from name to density. A density is a `Gaussian`,
@@ -42,21 +35,27 @@ class BayesClassifier(Rule):
 
     def discriminants(self, X: ArrayLike) -> Array:
         """g_k(x) = ln p(x|ω_k) + ln P(ω_k), shape (n, M)."""
-        return (self.log_likelihoods(X) + log(self.priors)[:, None]).T
+        return kernels.discriminants(self.log_likelihoods(X).T, self.priors)
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """P(ω_k|x) = exp g_k / Σ exp g_j, shape (n, M). Where no class has mass, the priors."""
         g = self.discriminants(X)
-        g[np.isneginf(g).all(axis=1)] = log(self.priors)
-        return softmax(g, axis=1)
+        g[np.isneginf(g).all(axis=1)] = kernels.ln(self.priors)
+        return kernels.softmax(g)
 
     def conditional_risks(self, X: ArrayLike) -> Array:
         """Σ_k λ_ki P(ω_k|x) for each decision i, shape (n, M), or (n, M + 1) with reject."""
-        return self.predict_proba(X) @ self.losses(self)
+        return kernels.conditional_risks(self.predict_proba(X), self.losses(self))
 
     def predict(self, X: ArrayLike) -> Indices:
         """The decision of least conditional risk: 0 … M − 1, or M for reject. Ties go low."""
-        return self._solver.decide(self._checked(X))
+        posteriors, loss = self.predict_proba(X), self.losses(self)
+        decisions = kernels.least_risk(posteriors, loss)
+        # Rounding must not settle a tie, and the posteriors say nothing where no class has mass.
+        if (doubtful := self._solver.in_doubt(posteriors)).any():
+            rows = np.asarray(X, dtype=object if self.densities[0].text else float)
+            decisions[doubtful] = self._solver.decide(rows.reshape(len(doubtful), -1)[doubtful])
+        return decisions
 
     def thresholds(self) -> Array:
         """With one feature: the points where the decision changes, ascending."""
@@ -66,10 +65,6 @@ class BayesClassifier(Rule):
         """With one feature: the decision between each two thresholds, from left to right."""
         return self._solver.own_partition[1].copy()
 
-    def sample(self, n: int, seed: Seed = 0) -> tuple[Any, Indices]:
-        """n labelled draws (X, y): a class by its prior, then x from that class."""
-        return draw(self.densities, self.priors, n, seed)
-
     def ranking(self, X: ArrayLike) -> Array:
         """Two classes: the log likelihood ratio, ln p(x|ω₂) − ln p(x|ω₁)."""
         first, second = np.maximum(self.log_likelihoods(X), -1e300)
@@ -78,12 +73,25 @@ class BayesClassifier(Rule):
     def minimax(self) -> BayesClassifier:
         """Two classes: the Bayes rule whose risk is least under the worst possible prior."""
         self.pair("minimax")
-        return trade_offs.minimax(self)
+
+        def for_prior(log_odds: float) -> BayesClassifier:
+            return self.altered(priors=expit([log_odds, -log_odds]))
+
+        return for_prior(trade_offs.least_favourable(for_prior, np.ptp(self.loss)))
 
     def neyman_pearson(self, false_alarm: float) -> Rule:
         """Two classes: the rule that decides 1 most often, with P(decide 1 | class 0) ≤ this."""
         self.pair("neyman_pearson")
-        return trade_offs.neyman_pearson(self, false_alarm)
+        priors = self.priors if self.priors.all() else np.full(2, 0.5)
+
+        def cut_at(t: float) -> BayesClassifier:
+            """The Bayes rule cuts the log ratio at t if a false alarm costs eᵗ P(ω₂)/P(ω₁)."""
+            loss = [[0, np.exp(t) * priors[1] / priors[0]], [1, 0]]
+            rule = self.altered(priors=priors, loss=loss, reject=None)
+            rule.problem = self  # that loss is only a device, so the risk is the problem's own
+            return rule
+
+        return trade_offs.neyman_pearson(self, cut_at, false_alarm)
 
     def bhattacharyya_bound(self) -> float:
         """Two classes: an upper bound on the least error, √(P(ω₁) P(ω₂)) ∫ √(p₁ p₂) dx."""
@@ -93,50 +101,7 @@ class BayesClassifier(Rule):
         """Two classes: the tightest bound of that family, with powers β and 1 − β for the roots."""
         return bounds.chernoff(self.pair("chernoff_bound"), self.priors)
 
-    # That is all the theory. What follows holds the problem, and hands it to the numerics.
-
-    def __init__(
-        self,
-        classes: Sequence[Any] | Mapping[Any, Any],
-        priors: Any = None,
-        loss: Any = None,
-        reject: float | None = None,
-        *,
-        names: Sequence[Any] | None = None,
-        features: Sequence[str] | None = None,
-    ) -> None:
-        if isinstance(classes, Mapping):
-            if names is not None:
-                raise ValueError("classes is a dict, whose keys are the names; leave names out")
-            names, classes = list(classes), list(classes.values())
-        self._classes = tuple(classes) if np.iterable(classes) else (classes,)
-        self.densities = as_densities(self._classes, "classes", least=2)
-        self.class_count, self.dim = len(self.densities), self.densities[0].dim
-        self.names = self.labels = as_names(names, self.class_count, "names", "classes")
-        self.features = as_names(features, self.dim, "features", "feature(s)")
-        self._priors = as_priors(priors, self.names or range(self.class_count))
-        self._loss = as_loss(loss, self.names or range(self.class_count))
-        self._reject = None if reject is None else as_nonnegative(reject, "reject")
-
-    @property
-    def classes(self) -> tuple[Any, ...]:
-        """The densities p(x|ω_k), as they were given."""
-        return self._classes
-
-    @property
-    def priors(self) -> Array:
-        """P(ω_k), shape (M,)."""
-        return self._priors
-
-    @property
-    def loss(self) -> Array:
-        """λ_ki, shape (M, M): row = truth, column = decision."""
-        return self._loss
-
-    @property
-    def reject(self) -> float | None:
-        """The cost of not deciding, or None if the rule must decide."""
-        return self._reject
+    # That is all the theory. What follows hands the problem to the numerics.
 
     def altered(self, **changes: Any) -> BayesClassifier:
         """The same problem with some of its arguments replaced."""
@@ -145,15 +110,10 @@ class BayesClassifier(Rule):
         }
         return BayesClassifier(**{"classes": self.densities, **kept, **changes})
 
-    def pair(self, method: str) -> tuple[Any, ...]:
-        if self.class_count != 2:
-            raise ValueError(f"{method} needs two classes, but there are {self.class_count}")
-        return self.densities
-
     def costs(self, losses: bool) -> Array:
         """What decision i adds under class k: to the risk with `losses`, and else to P_e."""
         M = self.class_count
-        return self.losses(self) if losses else np.c_[1 - np.eye(M), np.zeros(M)]
+        return self.losses(self) if losses else kernels.with_reject(kernels.zero_one_loss(M), 0)
 
     def log_likelihoods(self, X: ArrayLike) -> Array:
         """ln p(x|ω_k), shape (M, n)."""
@@ -180,7 +140,7 @@ class BayesClassifier(Rule):
         exact = self._solver.normal_auc(pair)
         return super()._auc(pair) if exact is None else exact
 
-    def _truth(self, under: BayesClassifier | None) -> BayesClassifier:
+    def _truth(self, under: Problem | None) -> Any:
         return super()._truth((self.problem or self) if under is None else under)
 
     def _repr_html_(self) -> str:
@@ -191,6 +151,8 @@ class BayesClassifier(Rule):
         given = [repr(classes or list(self.densities)), f"priors={self.priors.round(6).tolist()}"]
         if not np.array_equal(self.loss, 1 - np.eye(self.class_count)):
             given.append(f"loss={self.loss.tolist()}")
-        given += [f"reject={self.reject:g}"] if self.reject is not None else []
-        given += [f"features={list(self.features)}"] if self.features else []
+        if self.reject is not None:
+            given.append(f"reject={self.reject:g}")
+        if self.features:
+            given.append(f"features={list(self.features)}")
         return f"BayesClassifier({', '.join(given)})"

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from bayeslab import kernels
 from bayeslab.numerics import integrals
 from bayeslab.numerics.checks import Array
 from bayeslab.numerics.errors import NoExactMethod
@@ -12,7 +13,7 @@ from bayeslab.numerics.errors import NoExactMethod
 
 def bound(pair: Sequence[Any], priors: Array) -> Callable[[float], float]:
     """P_e ≤ P(ω₁)^β P(ω₂)^(1 − β) ∫ p(x|ω₁)^β p(x|ω₂)^(1 − β) dx, for any β from 0 to 1."""
-    overlap = _gaussian_overlap(*pair) if integrals.all_normal(pair) else _overlap(pair)
+    overlap = _overlap(pair)
     return lambda beta: float(priors[0] ** beta * priors[1] ** (1 - beta) * overlap(beta))
 
 
@@ -30,22 +31,10 @@ def chernoff(pair: Sequence[Any], priors: Array) -> float:
     return min(map(at, (1e-14, best, 0.5, 1 - 1e-14)))
 
 
-def _gaussian_overlap(first: Any, second: Any) -> Callable[[float], float]:
-    """The integral is e^(−k), where with Σ = (1 − β) Σ₁ + β Σ₂,
-
-    k = ½ β(1 − β) (μ₂ − μ₁)ᵀ Σ⁻¹ (μ₂ − μ₁) + ½ ln(|Σ| / (|Σ₁|^(1 − β) |Σ₂|^β)).
-    """
-
-    def overlap(beta: float) -> float:
-        blend = type(first)(first.mean, (1 - beta) * first.cov + beta * second.cov)
-        k = beta * (1 - beta) * blend.squared_mahalanobis([second.mean])[0] / 2
-        k += (1 - beta) * first.log_peak + beta * second.log_peak - blend.log_peak
-        return np.exp(-k)
-
-    return overlap
-
-
 def _overlap(pair: Sequence[Any]) -> Callable[[float], float]:
+    if integrals.all_normal(pair):
+        means, covs = np.array([g.mean for g in pair]), np.array([g.cov for g in pair])
+        return lambda beta: kernels.gaussian_overlap(beta, means, covs)
     if pair[0].dim > 1:
         raise NoExactMethod("the bounds of classes that are not Gaussian, with several features")
     first, second = integrals.weighted_points(pair)[1].T

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayeslab import kernels
 from bayeslab.numerics import categories
 from bayeslab.numerics.by_name import as_priors
-from bayeslab.numerics.checks import Array, Seed, as_count, as_points, log
+from bayeslab.numerics.checks import Array, Seed, as_count, as_points
 from bayeslab.numerics.density import Density, Normal
 from bayeslab.theory.from_scipy import as_densities
 
@@ -35,7 +36,7 @@ class Categorical(Density):
     def log_pdf(self, X: ArrayLike) -> Array:
         """ln P(x) for each row of X, and −∞ for a value that is not in the table."""
         x = (categories.as_table(X, 1) if self.text else as_points(X, 1))[:, 0]
-        return log(np.r_[self.probabilities, 0][categories.find(x, self.values, 0)])
+        return kernels.ln(np.r_[self.probabilities, 0][categories.find(x, self.values, 0)])
 
     def sample(self, n: int, seed: Seed = 0) -> Any:
         """n draws, shape (n, 1)."""

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayeslab import kernels
 from bayeslab.numerics.checks import Array, Seed, as_count, as_points
 from bayeslab.numerics.density import Normal
 
@@ -19,12 +20,11 @@ class Gaussian(Normal):
 
     def log_pdf(self, X: ArrayLike) -> Array:
         """ln p(x) = −½ (x − μ)ᵀ Σ⁻¹ (x − μ) − ½ ln |Σ| − (d/2) ln 2π, for each row of X."""
-        return -self.squared_mahalanobis(X) / 2 + self.log_peak
+        return kernels.gaussian_log_density(as_points(X, self.dim), self.mean, self.cov)
 
     def squared_mahalanobis(self, X: ArrayLike) -> Array:
-        """(x − μ)ᵀ Σ⁻¹ (x − μ) = zᵀz, with z = L⁻¹(x − μ) and Σ = L Lᵀ, for each row of X."""
-        z = self.whitener @ (as_points(X, self.dim).T - self.mean[:, None])
-        return np.einsum("dn,dn->n", z, z)
+        """Give (x − μ)ᵀ Σ⁻¹ (x − μ) for each row of X."""
+        return kernels.squared_mahalanobis(as_points(X, self.dim), self.mean, self.cov)
 
     def sample(self, n: int, seed: Seed = 0) -> Array:
         """n draws μ + L z, with z standard normal; shape (n, d)."""
@@ -38,7 +38,7 @@ class Gaussian(Normal):
 
     def normals(self) -> list[tuple[float, Normal]] | None:
         """A subclass with a formula of its own is no Gaussian, and gets no Gaussian's error."""
-        formula = ("log_pdf", "pdf", "squared_mahalanobis")
+        formula = ("log_pdf", "pdf")
         own = any(getattr(type(self), name) is not getattr(Gaussian, name) for name in formula)
         return None if own else [(1.0, self)]
 

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import ndtr
 
+from bayeslab import kernels
 from bayeslab.numerics.checks import Array
 from bayeslab.theory.bayes import BayesClassifier
 
@@ -11,11 +12,8 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(64)
 
 def true_log_loss(w: Array, w0: float, truth: BayesClassifier) -> float:
     """The mean of −ln s(y·(xᵀw + w₀)) over two Gaussian classes, in which the margin is normal."""
-    losses = [
-        _mean_loss(y * float(density.mean @ w + w0), float(w @ density.cov @ w) ** 0.5)
-        for y, density in zip((-1, 1), truth.classes, strict=True)
-    ]
-    return float(truth.priors @ losses)
+    (first, sd1), (second, sd2) = (kernels.projection(w, g.mean, g.cov) for g in truth.classes)
+    return float(truth.priors @ [_mean_loss(-(first + w0), sd1), _mean_loss(second + w0, sd2)])
 
 
 def _mean_loss(mean: float, spread: float) -> float:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayeslab import kernels
 from bayeslab.numerics.checks import Array
 from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.gaussian import Gaussian
@@ -21,30 +22,24 @@ class LogOdds(NamedTuple):
 
 def log_odds(bayes: BayesClassifier) -> LogOdds:
     """g₂ − g₁, multiplied out."""
-    first, second = map(_discriminant, bayes.pair("log_odds"), bayes.priors)
-    return LogOdds(second.A - first.A, second.w - first.w, second.w0 - first.w0)
+    A, W, c = kernels.qda_terms(*_means_and_covariances(bayes), bayes.priors)
+    return LogOdds(A[1] - A[0], W[1] - W[0], c[1] - c[0])
 
 
-def _discriminant(density: Gaussian, prior: float) -> LogOdds:
-    precision = np.linalg.solve(density.cov, np.eye(density.dim))
-    w = precision @ density.mean
-    w0 = np.log(prior) - np.linalg.slogdet(density.cov)[1] / 2 - density.mean @ w / 2
-    return LogOdds(-precision / 2, w, w0)
+def _means_and_covariances(bayes: BayesClassifier) -> tuple[Array, Array]:
+    return np.array([g.mean for g in bayes.classes]), np.array([g.cov for g in bayes.classes])
 
 
 def pooled(bayes: BayesClassifier) -> BayesClassifier:
     """What LDA learns from endless data: each class with the covariance Σ_k P(ω_k) Σ_k."""
-    cov = np.average([density.cov for density in bayes.classes], axis=0, weights=bayes.priors)
+    cov = kernels.pooled_covariance(_means_and_covariances(bayes)[1], bayes.priors)
     return BayesClassifier([Gaussian(density.mean, cov) for density in bayes.classes], bayes.priors)
 
 
 def projected(bayes: BayesClassifier, direction: Array, origin: Array) -> BayesClassifier:
     """The classes of the one feature (x − origin)ᵀ direction."""
-    shadows = [
-        Gaussian((density.mean - origin) @ direction, direction @ density.cov @ direction)
-        for density in bayes.classes
-    ]
-    return BayesClassifier(shadows, bayes.priors)
+    moments = [kernels.projection(direction, g.mean - origin, g.cov) for g in bayes.classes]
+    return BayesClassifier([Gaussian(mean, sd**2) for mean, sd in moments], bayes.priors)
 
 
 def conic_name(odds: LogOdds) -> str:

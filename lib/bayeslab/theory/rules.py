@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
+from bayeslab import kernels
 from bayeslab.numerics import gaussian_regions, integrals
 from bayeslab.numerics.checks import Array, Indices, as_numbers, as_points, frozen
 from bayeslab.numerics.density import Density, Normal
@@ -126,7 +127,7 @@ class LinearRule(Rule):
         if not (w.any() and integrals.all_normal(pair)):
             return None
         w = w / np.abs(w).max()
-        return np.transpose([(g.mean @ w, np.linalg.norm(w @ g.root)) for g in pair])
+        return np.transpose([kernels.projection(w, g.mean, g.cov) for g in pair])
 
     def partition(self, densities: Sequence[Density]) -> tuple[Array, Indices]:
         return gaussian_regions.linear_partition(self._w[:, 0], self._w0)

@@ -1,14 +1,13 @@
 """How good a decision rule is: P_e, r_k and r all follow from its confusion matrix."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bayeslab import kernels
 from bayeslab.numerics import integrals, search
 from bayeslab.numerics.batches import in_batches
 from bayeslab.numerics.by_name import check_places, true_places
@@ -16,9 +15,7 @@ from bayeslab.numerics.checks import Array, Indices, Seed, as_count
 from bayeslab.numerics.density import Density, Normal
 from bayeslab.numerics.errors import NoExactMethod
 from bayeslab.numerics.labels import within
-
-if TYPE_CHECKING:
-    from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.theory.problem import Problem
 
 
 class Simulation(NamedTuple):
@@ -39,7 +36,7 @@ class Rule(ABC):
 
     dim: int
     class_count: int
-    problem: BayesClassifier | None = None  # the truth, if `under` is not given
+    problem: Problem | None = None  # the truth, if `under` is not given
     labels: Sequence[Any] | None = None  # what it calls its classes
     features: Any = None  # and the columns of X
     _reject: float | None = None
@@ -48,35 +45,35 @@ class Rule(ABC):
     def predict(self, X: ArrayLike) -> Indices:
         """The decision for each row of X, shape (n,)."""
 
-    def confusion(self, under: BayesClassifier | None = None) -> Array:
+    def confusion(self, under: Problem | None = None) -> Array:
         """P(decide i | truth k) = ∫ p(x|ω_k) dx over the region R_i: row k, column i."""
         densities = self._truth(under).densities
         return integrals.whole(self._confusion(densities), densities)
 
-    def error(self, under: BayesClassifier | None = None) -> float:
+    def error(self, under: Problem | None = None) -> float:
         """P_e = Σ_k P(ω_k) Σ_{i≠k} P(decide i | truth k). A rejection is no error."""
         priors = self._truth(under).priors
-        mistakes = self.confusion(under)[:, : len(priors)] * (1 - np.eye(len(priors)))
-        return float(priors @ mistakes.sum(axis=1))  # 1 − trace would lose tiny errors
+        return kernels.error_probability(self.confusion(under)[:, : len(priors)], priors)
 
-    def class_risks(self, under: BayesClassifier | None = None) -> Array:
+    def class_risks(self, under: Problem | None = None) -> Array:
         """r_k = Σ_i λ_ki P(decide i | truth k), shape (M,)."""
-        return (self.losses(self._truth(under)) * self.confusion(under)).sum(axis=1)
+        return kernels.class_risks(self.confusion(under), self.losses(self._truth(under)))
 
-    def risk(self, under: BayesClassifier | None = None) -> float:
+    def risk(self, under: Problem | None = None) -> float:
         """r = Σ_k P(ω_k) r_k."""
-        return float(self._truth(under).priors @ self.class_risks(under))
+        truth = self._truth(under)
+        return kernels.risk(self.confusion(under), self.losses(truth), truth.priors)
 
-    def roc(self, points: int = 201, under: BayesClassifier | None = None) -> tuple[Array, Array]:
+    def roc(self, points: int = 201, under: Problem | None = None) -> tuple[Array, Array]:
         """Two classes: P(score > t | ω₁) and P(score > t | ω₂) as t falls, from 0 to 1."""
         return self._roc(self._truth(under).pair("roc"), as_count(points, "points", least=3))
 
-    def auc(self, under: BayesClassifier | None = None) -> float:
+    def auc(self, under: Problem | None = None) -> float:
         """The area under the ROC curve: the chance that a case of ω₂ outscores one of ω₁."""
         return self._auc(self._truth(under).pair("auc"))
 
     def simulate(
-        self, n: int = 100_000, seed: Seed = 0, under: BayesClassifier | None = None
+        self, n: int = 100_000, seed: Seed = 0, under: Problem | None = None
     ) -> Simulation:
         """Estimate P_e and r by classifying n fresh draws. Works for any classes."""
         truth = self._truth(under)
@@ -91,12 +88,12 @@ class Rule(ABC):
             risk_se=float(paid.std(ddof=1) / np.sqrt(n)),
         )
 
-    def losses(self, truth: BayesClassifier) -> Array:
+    def losses(self, truth: Problem) -> Array:
         """λ, with one more column if this rule can reject."""
         if self._reject is None:
             return truth.loss
         cost = self._reject if truth.reject is None else truth.reject
-        return np.column_stack([truth.loss, np.full(truth.class_count, cost)])
+        return kernels.with_reject(truth.loss, cost)
 
     def scores(self, X: ArrayLike) -> Array:
         """One column for each decision. The largest decides."""
@@ -141,9 +138,9 @@ class Rule(ABC):
         check_places(getattr(X, "columns", None), self.features, "X")
         return X
 
-    def _truth(self, under: BayesClassifier | None) -> BayesClassifier:
+    def _truth(self, under: Problem | None) -> Any:
         truth = self.problem if under is None else under
-        if truth is None or not hasattr(truth, "densities"):
+        if not isinstance(truth, Problem):
             raise TypeError("under must be a BayesClassifier that holds the true classes")
         if (truth.class_count, truth.dim) != (
             self.class_count or truth.class_count,

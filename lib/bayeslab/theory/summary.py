@@ -31,7 +31,7 @@ def as_html(title: str, rows: Sequence[Sequence[Any]], note: str = "") -> str:
 
 def of_problem(problem: Any) -> str:
     names = problem.names or range(problem.class_count)
-    costed = problem.reject is not None or not np.array_equal(problem.loss, 1 - np.eye(len(names)))
+    costed = problem.has_costs
     head = ["class", "prior", "density", *(f"loss of deciding {name}" for name in names if costed)]
     parts = zip(names, problem.priors, problem.densities, problem.loss, strict=True)
     rows = [

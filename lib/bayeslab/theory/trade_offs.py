@@ -1,33 +1,22 @@
 """Two classes: trading one kind of mistake for the other, by a threshold, a prior or a loss."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
-from scipy.special import expit
 
 from bayeslab.numerics import gaussian_regions, search
 from bayeslab.numerics.checks import Array, as_nonnegative
+from bayeslab.theory.problem import Problem
 from bayeslab.theory.rules import ThresholdRule
 from bayeslab.theory.scoring import Rule
 
-if TYPE_CHECKING:
-    from bayeslab.theory.bayes import BayesClassifier
+_FAR = 600  # log odds as large as this do not yet overflow
 
 
-def neyman_pearson(problem: BayesClassifier, false_alarm: float) -> Rule:
-    """Decide ω₂ where ln p(x|ω₂)/p(x|ω₁) > t, with the lowest t that keeps to the false alarms."""
+def neyman_pearson(problem: Problem, rule: Callable[[float], Rule], false_alarm: float) -> Rule:
+    """`rule(t)` decides ω₂ where ln p(x|ω₂)/p(x|ω₁) > t. Find the lowest t that is allowed."""
     if as_nonnegative(false_alarm, "false_alarm") > 1:
         raise ValueError(f"false_alarm is a probability, so at most 1, not {false_alarm:g}")
-    priors = problem.priors if problem.priors.all() else np.full(2, 0.5)
-
-    def rule(t: float) -> BayesClassifier:
-        """That is the Bayes rule when a false alarm costs e^t P(ω₂)/P(ω₁) misses."""
-        loss = [[0, np.exp(t) * priors[1] / priors[0]], [1, 0]]
-        found = problem.altered(priors=priors, loss=loss, reject=None)
-        found.problem = problem  # that loss is only a device, so the risk is the problem's own
-        return found
 
     def too_many(candidate: Rule) -> bool:
         return candidate.confusion(problem)[0, 1] > false_alarm * (1 + 1e-13)
@@ -36,7 +25,7 @@ def neyman_pearson(problem: BayesClassifier, false_alarm: float) -> Rule:
         return search.turning_point(lambda t: too_many(rule(t)), low, high, precision)
 
     # Roughly at first: where the ratio is level, a t within rounding of it would decide at random.
-    lax, strict = map(rule, rough := bracket(-600, 600, 1e-9))
+    lax, strict = map(rule, rough := bracket(-_FAR, _FAR, 1e-9))
     if not too_many(lax):
         return lax
     unspent, truth = false_alarm - strict.confusion()[0, 1], problem.densities
@@ -58,30 +47,30 @@ def neyman_pearson(problem: BayesClassifier, false_alarm: float) -> Rule:
     return min(map(from_end, (1, -1)), key=lambda found: len(found.thresholds()))
 
 
-def minimax(problem: BayesClassifier) -> BayesClassifier:
-    """The Bayes risk is concave in P(ω₁), with slope r₁ − r₂. At its summit the two are equal."""
+def least_favourable(rule: Callable[[float], Rule], scale: float) -> float:
+    """Find the prior, as log odds of ω₁, whose Bayes rule `rule(log_odds)` has the largest risk.
 
-    def rule(log_odds: float) -> BayesClassifier:
-        return problem.altered(priors=expit([log_odds, -log_odds]))
+    That risk is concave in P(ω₁), with slope r₁ − r₂. `scale` is the size of the losses.
+    """
 
     def slope(log_odds: float) -> float:
         return -float(np.diff(rule(log_odds).class_risks())[0])
 
     if slope(0) == 0:
-        return rule(0)
-    for end in (-1, 1):
-        if end * slope(end * 600) > 0:  # one class has the larger risk whatever is decided
-            return rule(end * 600)  # a prior of exactly 0 would give up the other class for nothing
-    summit = search.turning_point(lambda log_odds: slope(log_odds) > 0, -600, 600)[1]
-    if abs(slope(summit)) > 1e-4 * np.ptp(problem.loss):
+        return 0
+    for end in (-_FAR, _FAR):
+        if end * slope(end) > 0:  # one class has the larger risk whatever is decided
+            return end  # a prior of exactly 0 would give up the other class for nothing
+    summit = search.turning_point(lambda log_odds: slope(log_odds) > 0, -_FAR, _FAR)[1]
+    if abs(slope(summit)) > 1e-4 * scale:
         raise ValueError(
             "the class risks jump past each other as the prior moves, so only a rule that tosses "
             "a coin makes them equal"
         )
-    return rule(summit)
+    return summit
 
 
-def error_by_threshold(truth: BayesClassifier, thresholds: Array, other: float = -np.inf) -> Array:
+def error_by_threshold(truth: Problem, thresholds: Array, other: float = -np.inf) -> Array:
     """For each threshold, P_e of the rule that decides ω₁ between it and `other`."""
     first, second = (
         np.abs(p.tails(thresholds)[0] - p.tails(np.array(other))[0]) for p in truth.densities
@@ -89,7 +78,7 @@ def error_by_threshold(truth: BayesClassifier, thresholds: Array, other: float =
     return truth.priors[0] * (1 - first) + truth.priors[1] * second
 
 
-def least_risk_by_prior(truth: BayesClassifier, priors: Array) -> Array:
+def least_risk_by_prior(truth: Problem, priors: Array) -> Array:
     """For each P(ω₁) strictly between 0 and 1, the Bayes risk, if right decisions are free."""
     first, second = truth.loss[0, 1] * priors, truth.loss[1, 0] * (1 - priors)
     false_alarms, detections = gaussian_regions.ratio_above(

@@ -167,7 +167,7 @@ def _caption(
     else:
         shading = "Hatched" if truth.dim == 1 else "Shaded"
         yield f"{shading}: the error ({whose})." if shop.contenders else f"{shading}: the error."
-    if _is_costed(truth) and "loss" in shop.hidden(settings):
+    if truth.has_costs and "loss" in shop.hidden(settings):
         yield "The losses are under “adjust”."
     if truth.class_count > 2:
         yield f"Priors: {', '.join(small(p) for p in truth.priors)}."
@@ -177,15 +177,11 @@ def _caption(
     yield from stand_ins_explained(shop.drawn_features, shop.features)
 
 
-def _is_costed(truth: BayesClassifier) -> bool:
-    return truth.reject is not None or not np.array_equal(truth.loss, 1 - np.eye(truth.class_count))
-
-
 def _measures(
     truth: BayesClassifier, shaded: Rule, whose: str, shop: Workshop, made: dict[str, Any]
 ) -> Any:
     """With one feature they are quick. Otherwise they wait for the hand to rest."""
-    costed, confusion = _is_costed(truth), cache(partial(_confusion, truth))
+    costed, confusion = truth.has_costs, cache(partial(_confusion, truth))
 
     def expected(rule: Rule, weights: Any) -> tuple[float, int]:
         matrix, digits = confusion(rule)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import expit, logit
 
+from bayeslab import kernels
 from bayeslab.data.bundled import load_dataset
 from bayeslab.learning.gaussian_nb import GaussianNB
 from bayeslab.learning.logistic import LogisticRegression
@@ -18,7 +19,6 @@ from bayeslab.plots import marks, style
 from bayeslab.plots.wording import number, percent
 from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.gaussian import Gaussian
-from bayeslab.theory.intervals import wilson_interval
 from bayeslab.theory.measures import log_loss_and_brier, reliability, right_when_sure
 from bayeslab.theory.sampling import training_set
 
@@ -77,7 +77,7 @@ def _exact_curve(ax: Axes, slope: float, intercept: float) -> None:
 
 def _diagram(main: Axes, below: Axes, q: Array, y: Indices, bins: int, k: int) -> None:
     claims, positives, cases = reliability(q, y, bins)
-    ends = np.c_[*wilson_interval(positives, cases), np.full(len(cases), np.nan)].ravel()
+    ends = np.c_[*kernels.wilson_interval(positives, cases), np.full(len(cases), np.nan)].ravel()
     look: dict[str, Any] = {"color": style.colour(k), "gid": style.ANSWER}
     marks.curve(main, np.repeat(claims, 3), ends, linewidth=1.2, **look)
     marks.dots(main, claims, positives / cases, k, 8, gid=style.ANSWER)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from bayeslab import kernels
 from bayeslab.labs._parts import arrays
 from bayeslab.learning.logistic import LogisticRegression
 from bayeslab.live.controls import Point, Points
@@ -35,7 +36,7 @@ def fitted(X: Array, y: Indices, alpha: float = 0) -> tuple[LogisticRegression, 
 
 def folded(X: Array, y: Indices) -> tuple[Array, Array]:
     """The rows with a 1 in front for w₀, and the labels as ±1."""
-    return np.c_[np.ones(len(X)), X], 2.0 * y - 1
+    return kernels.with_ones(X), 2.0 * y - 1
 
 
 def misclassified(w: Array, rows: Array, signs: Array) -> Any:

@@ -7,9 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from bayeslab import kernels
 from bayeslab.labs._parts import ONE_CLASS, arrays, fit_points, outcome_panel
 from bayeslab.labs.logistic._shared import Outcomes, fitted, folded, misclassified
-from bayeslab.learning import logistic
+from bayeslab.learning.logistic import LogisticRegression
 from bayeslab.live import (
     ImpossibleSetting,
     Readout,
@@ -22,7 +23,6 @@ from bayeslab.live import (
     toggle,
 )
 from bayeslab.live.controls import Point
-from bayeslab.numerics import optimisers
 from bayeslab.numerics.checks import Array, Indices
 from bayeslab.plots import fitting, marks, probability, style
 from bayeslab.plots.wording import number, numbers, small
@@ -42,22 +42,24 @@ def _students(points: tuple[Point, ...]) -> tuple[Array, Indices]:
 
 
 @lru_cache(maxsize=8)
-def _best(points: tuple[Point, ...]) -> tuple[logistic.LogisticRegression, str]:
+def _best(points: tuple[Point, ...]) -> tuple[LogisticRegression, str]:
     return fitted(*_students(points))
 
 
 @lru_cache(maxsize=8)
 def _run(points: tuple[Point, ...], method: str, w: float, w0: float, rate: float) -> Array:
-    objective = logistic.negative_log_likelihood(*folded(*_students(points)))
+    X, y = folded(*_students(points))
     start, limit = np.array([w0, w]), _MOST_STEPS[method]
     if method == "Newton":
-        return optimisers.newton(objective, start, limit).weights
-    return optimisers.gradient_descent(objective, start, rate, limit, lambda g: not g.any()).weights
+        return kernels.logistic_newton(X, y, start, np.zeros((2, 2)), limit)[0]
+    gradient = partial(kernels.logistic_gradient, X=X, y=y)
+    return kernels.gradient_descent(gradient, start, rate, limit, stop=lambda g: not g.any())
 
 
 def _surface(ax: Axes, points: tuple[Point, ...]) -> None:
     model, warning = _best(points)
-    losses = partial(logistic.losses, *folded(*_students(points)))
+    X, y = folded(*_students(points))
+    losses = partial(kernels.logistic_loss, X=X, y=y)
     fitting.loss_surface(ax, lambda spots: losses(spots[:, ::-1]) - model.losses_[-1])
     if not warning:
         fitting.lowest_point(ax, model.coef_[0], model.intercept_)
@@ -148,7 +150,7 @@ def fit_by_hand(
 
     model, warning = _best(points)
     rows, signs = folded(x, y)
-    loss = logistic.loss(path[-1], rows, signs)
+    loss = float(kernels.logistic_loss(path[-1], rows, signs))
     shown = {
         "loss L": small(loss),
         "least possible L": "none" if warning else number(model.losses_[-1]),

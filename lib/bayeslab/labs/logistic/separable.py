@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from bayeslab import kernels
 from bayeslab.labs._diagonal import BAYES, TRUTH, drawn
 from bayeslab.labs._parts import ONE_CLASS, OWN_POINTS, arrays, fit_points, plane_panel
 from bayeslab.labs.logistic._shared import fitted, folded, misclassified
-from bayeslab.learning import logistic
 from bayeslab.live import (
     ImpossibleSetting,
     Points,
@@ -24,7 +24,6 @@ from bayeslab.live import (
 )
 from bayeslab.live.controls import Point
 from bayeslab.live.definition import implying
-from bayeslab.numerics import optimisers
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import fitting, marks, plane, probability, style, updates
 from bayeslab.plots.wording import number, percent, small
@@ -39,8 +38,7 @@ _SEPARABLE, _NEARLY = drawn(84, 10), drawn(596, 10)
 def _run(points: tuple[Point, ...], alpha: float) -> tuple[Array, str]:
     """The weights after each step, and how it ends. Unlike `fit`, this never gives up early."""
     X, y = arrays(points)
-    objective = logistic.negative_log_likelihood(*folded(X, y)).penalised(alpha * np.eye(3))
-    path = optimisers.newton(objective, np.zeros(3), _STEPS).weights
+    path = kernels.logistic_newton(*folded(X, y), np.zeros(3), alpha * np.eye(3), _STEPS)[0]
     model, warning = fitted(X, y, alpha)
     ending = warning or f"Newton's method converges in {len(model.path_) - 1} steps."
     return np.pad(path, [(0, _STEPS + 1 - len(path)), (0, 0)], mode="edge"), ending
@@ -131,6 +129,6 @@ def _measures(w: Array, rows: Array, signs: Array) -> list[str]:
     return [
         percent(misclassified(w, rows, signs).mean(), 1),
         percent(LinearRule(w[1:], w[0]).error(TRUTH), 1),
-        small(logistic.loss(w, rows, signs) / len(rows)),
+        small(float(kernels.logistic_loss(w, rows, signs)) / len(rows)),
         number(true_log_loss(w[1:], w[0], TRUTH)),
     ]

@@ -1,9 +1,8 @@
 """The figure that both labs show: one small panel for each classifier, and one of them enlarged."""
 
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
@@ -13,16 +12,17 @@ from matplotlib.path import Path
 
 from bayeslab.exercises.guard import Failed, guarded
 from bayeslab.learning import contenders
-from bayeslab.learning.contenders import only_numbers
+from bayeslab.learning.categorical_nb import CategoricalNB
+from bayeslab.learning.contenders import CannotFit, Features
 from bayeslab.learning.cross_validation import checked_models, compare
 from bayeslab.learning.model import LinearModel
 from bayeslab.live import Readout, Table, choice, keep, slider
 from bayeslab.live.controls import log_slider
 from bayeslab.numerics.checks import Array, Indices
+from bayeslab.numerics.labels import as_decisions
 from bayeslab.plots import gallery, marks, plane, style
 from bayeslab.plots.contours import Grid, region_outlines
 from bayeslab.plots.wording import percent, printable
-from bayeslab.theory.any_rule import as_rule
 
 WIDTH, HEIGHT, KEY_ROW = 680, 430, 20
 FOLDS = 5
@@ -31,10 +31,17 @@ DESCRIPTION = (
     "classifier and a cross on every point that it gets wrong. A large panel repeats one of them "
     "with its axes. A classifier that cannot fit the points says why in its panel."
 )
+_NAMES = list(contenders.lineup())
+_SETTINGS = {
+    **{name: ["shrinkage"] for name in ("LDA", "QDA", "Gaussian NB")},
+    **{name: ["alpha"] for name in ("logistic", "Laplace")},
+    "categorical NB": ["bins"],
+}
 _PLACES = [(0, 2), (0, 3), (1, 2), (1, 3), (2, 0), (2, 1), (2, 2), (2, 3)]
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Outcome:
     """What one classifier makes of a scene. It has either regions or a reason for none."""
 
     regions: dict[int, Path]
@@ -59,56 +66,54 @@ class Scene:
     def X(self) -> Array:
         return self.points[:, : len(self.features)]
 
-    def outcome(self, name: str, setting: Any) -> Outcome:
-        if name not in self._latest or self._latest[name][0] != setting:
-            fitted = self._fit_other(self.models[name]) if self.models else self._fit(name, setting)
-            self._latest[name] = setting, fitted
+    def outcome(self, name: str, **settings: Any) -> Outcome:
+        """Fit a model anew only if one of its own settings has changed."""
+        own = [settings[each] for each in _SETTINGS.get(name, ())] if not self.models else []
+        if name not in self._latest or self._latest[name][0] != own:
+            try:
+                if self.models:
+                    found = guarded(self._outcome, self.models[name], None)
+                else:
+                    ours = Features(self.X, list(map(repr, self.features)))
+                    found = self._outcome(contenders.lineup(**settings)[name], ours)
+            except (Failed, CannotFit) as reason:
+                said = reason.__cause__ if isinstance(reason.__cause__, CannotFit) else reason
+                found = Outcome({}, None, None, f"Cannot fit: {str(said).rstrip('.')}.")
+            self._latest[name] = own, found
         return self._latest[name][1]
 
-    def _fit_other(self, model: Any) -> Outcome:
-        def outcome() -> Outcome:
-            fitted = deepcopy(model)
-            fitted.fit(self.X, self.y)
-            decide, present = as_rule(fitted).predict, np.unique(self.y)
-            known = present if hasattr(fitted, "classes_") else np.arange(len(self.classes))
-
-            def scores(points: Array) -> Array:
-                return np.eye(len(self.classes))[known[decide(points[:, : len(self.features)])]]
-
-            grid = Grid(tuple(self.view[0]), tuple(self.view[1]), 110)
-            found = region_outlines(grid, scores, smooth=False)
-            border = Path.make_compound_path(*list(found.values())[:-1])
-            return Outcome(found, border, scores(self.X).argmax(axis=1) != self.y, "")
-
-        try:
-            return guarded(outcome)
-        except Failed as reason:
-            return Outcome({}, None, None, f"Cannot fit: {reason}")
-
-    def _fit(self, name: str, setting: Any) -> Outcome:
-        rows = only_numbers(self.X, list(map(repr, self.features)))
-        try:
-            fitted = contenders.fit(name, setting, rows, self.y, self.classes)
-        except contenders.CannotFit as reason:
-            return Outcome({}, None, None, f"Cannot fit: {reason}.")
+    def _outcome(self, model: Any, ours: Features | None) -> Outcome:
+        labels = np.array(self.classes)
+        if ours is not None:
+            contenders.check_classes(model, len(np.unique(self.y)), len(labels))
+        # Ours get the names, for their messages. The reader's may want numbers.
+        fitted = contenders.fit(model, self.X, labels[self.y] if ours else self.y, ours)[0]
+        last, d = contenders.last_step(fitted), len(self.features)
 
         def scores(points: Array) -> Array:
-            return fitted.scores(only_numbers(points[:, : len(self.features)]))
+            """Give −∞ to a class that has no points."""
+            rows, found = points[:, :d], np.full((len(points), len(labels)), -np.inf)
+            if ours is None:
+                decided = as_decisions(np.asarray(fitted.predict(rows)), len(rows), None)
+                return np.eye(len(labels))[decided]
+            rows = rows if last is fitted else fitted[0].transform(rows)
+            # Laplace's predictive has the boundary of its MAP weights.
+            own = LinearModel.scores(last, rows) if linear else last.scores(rows)
+            found[:, [self.classes.index(name) for name in last.classes_]] = own
+            return found
 
-        def prepared(points: Array) -> Array:
-            return fitted.prepare(only_numbers(points[:, : len(self.features)]))
-
-        wrong = fitted.scores(rows).argmax(axis=1) != self.y
-        if isinstance(fitted.prepare, contenders.Binned):
-            edges = [*fitted.prepare.edges, np.empty(0)][:2]
+        linear = ours is not None and isinstance(last, LinearModel)
+        wrong = scores(self.X).argmax(axis=1) != self.y
+        if ours is not None and isinstance(last, CategoricalNB):
+            edges = [*fitted[0].edges_.values(), np.empty(0)][:2]
             return Outcome(*gallery.tiles(self.view, edges, scores), wrong, "")
-        if isinstance(fitted.model, LinearModel):
-            lines = gallery.polygons(
-                self.view, lambda points: LinearModel.scores(fitted.model, prepared(points))
-            )
-            found = {int(fitted.model.classes_[k]): region for k, region in lines.items()}
+        if linear:
+            present = np.unique(self.y)
+            lines = gallery.polygons(self.view, lambda points: scores(points)[:, present])
+            found = {int(present[k]): region for k, region in lines.items()}
         else:
-            found = region_outlines(Grid(tuple(self.view[0]), tuple(self.view[1]), 48), scores)
+            grid = Grid(tuple(self.view[0]), tuple(self.view[1]), 48 if ours else 110)
+            found = region_outlines(grid, scores, smooth=ours is not None)
         return Outcome(found, Path.make_compound_path(*list(found.values())[:-1]), wrong, "")
 
 
@@ -127,7 +132,7 @@ def controls(models: Mapping[str, Any] | None) -> dict[str, widgets.Widget]:
         "shrinkage": slider("shrinkage", 0.0, 0, 1, 0.05),
         "alpha": log_slider("penalty α", 1, (-2, 3), 0.25),
         "bins": slider("bins", 5, 2, 12),
-        "enlarge": choice("enlarge", list(contenders.LINEUP), "QDA"),
+        "enlarge": choice("enlarge", list(_NAMES), "QDA"),
     }
 
 
@@ -153,7 +158,7 @@ def panels(figure: Figure, classes: Sequence[str], models: Mapping[str, Any] | N
     axes[0].tick_params("y", labelrotation=90)  # so that long numbers fit too
     for tick in axes[0].get_yticklabels():
         tick.set_verticalalignment("center")
-    for name, (row, column) in zip(models or contenders.LINEUP, _PLACES, strict=False):
+    for name, (row, column) in zip(models or _NAMES, _PLACES, strict=False):
         ax = panel(6 + 169 * column, 24 + 142 * row, 161, 116)
         ax.set_title(printable(name, "model", 18), size=11, pad=4, parse_math=False)
         ax.xaxis.set_visible(False)
@@ -166,16 +171,14 @@ def show(axes: Sequence[Axes], scene: Scene, enlarge: str, **settings: Any) -> R
     """Draw every panel, and set each model's training error beside its cross-validated one."""
     large, *small, key = axes
     keep(key, gallery.key, tuple(scene.classes))
-    chosen = {name: settings.get(str(e.setting)) for name, e in contenders.LINEUP.items()}
-    chosen = dict.fromkeys(scene.models) if scene.models else chosen
+    outcomes = {name: scene.outcome(name, **settings) for name in scene.models or _NAMES}
     for ax in [large, *small]:
         if not np.array_equal([ax.get_xlim(), ax.get_ylim()], scene.view):
             ax.set(xlim=scene.view[0], ylim=scene.view[1])
     if large.get_title() != (title := printable(enlarge, "model", 26)):
         large.set_title(title, weight="bold", pad=4, parse_math=False)
-    for ax, name in [(large, enlarge), *zip(small, chosen, strict=True)]:
-        keep(ax, _panel, scene, name, chosen[name], ax is large)
-    outcomes = {name: scene.outcome(name, setting) for name, setting in chosen.items()}
+    for ax, name in [(large, enlarge), *zip(small, outcomes, strict=True)]:
+        keep(ax, _panel, scene, outcomes[name], ax is large)
 
     def errors() -> list[list[str]]:
         results = compare(
@@ -207,8 +210,7 @@ def dots(ax: Axes, scene: Scene, large: bool) -> float:
     return size
 
 
-def _panel(ax: Axes, scene: Scene, name: str, setting: Any, large: bool) -> None:
-    outcome = scene.outcome(name, setting)
+def _panel(ax: Axes, scene: Scene, outcome: Outcome, large: bool) -> None:
     if outcome.reason:
         if large:
             dots(ax, scene, large)

@@ -7,13 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from bayeslab import kernels
 from bayeslab.labs.plug_in._weather import DAYS, FEATURES, PLAYED
 from bayeslab.learning.categorical_nb import CategoricalNB
 from bayeslab.live import Readout, choice, handle, lab, slider
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import count_table, marks, style
 from bayeslab.plots.wording import number, small
-from bayeslab.theory.bayes import posterior
 
 
 @lru_cache(maxsize=4)
@@ -87,7 +87,7 @@ def counts(axes: Any, smoothing: float, **today: str) -> Readout:
 
     factors = np.vstack([model.priors_, model.factors(np.array([day]))[:, 0]])
     likelihoods = np.cumprod([np.ones(2), *factors[1:]], axis=0)
-    so_far = np.array([posterior(row, model.priors_)[0] for row in likelihoods])
+    so_far = np.array([kernels.posteriors(row, model.priors_)[0] for row in likelihoods])
     count_table.running_posterior(axes[2], _MIDDLES + np.array([0, 0.3, 0.3, 0.45, 0.45]), so_far)
 
     caption = [_product(label, factors[:, k]) for k, label in enumerate(model.classes_)]
