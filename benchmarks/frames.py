@@ -89,8 +89,10 @@ def _drags(lab: web.LabOnPage, density: int) -> Figures:
         if rate:
             found[f"slider {density}"] = rate
             break
-    ends = [lab.grips.first, lab.grips.last][: lab.grips.count()]
-    if rings := [*filter(None, (gauges.drag_grip(grip, lab.at_rest().figure) for grip in ends))]:
+    ends = [lab.handles.first, lab.handles.last][: lab.handles.count()]
+    if rings := [
+        *filter(None, (gauges.drag_handle(handle, lab.at_rest().figure) for handle in ends))
+    ]:
         found[f"ring {density}"] = min(rings)
     return found
 

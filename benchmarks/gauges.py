@@ -92,11 +92,11 @@ def drag_slider(slider: Locator) -> float | None:
     return rate if places >= _STRIDES else None
 
 
-def drag_grip(grip: Locator, figure: Locator) -> float | None:
+def drag_handle(handle: Locator, figure: Locator) -> float | None:
     """Towards the figure's middle, or away if that is barred. None if it has but a few places."""
-    (x, y), (middle_x, middle_y) = web.centre(grip), web.centre(figure)
+    (x, y), (middle_x, middle_y) = web.centre(handle), web.centre(figure)
     dx, dy = 10 if x < middle_x else -10, 7 if y < middle_y else -7
-    tries = (_drag(grip, way * dx, way * dy) for way in (1, -1))
+    tries = (_drag(handle, way * dx, way * dy) for way in (1, -1))
     return next((rate for rate, places in tries if places >= _FEWEST_PLACES), None)
 
 

@@ -8,7 +8,7 @@ from bayeslab.plots.plane import error_levels
 
 
 def panel(lab, index=0):
-    return lab._stage.panel(index)
+    return lab._figure.panel(index)
 
 
 def labelled(ax, prefix):

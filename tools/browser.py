@@ -191,7 +191,7 @@ class LabOnPage:
         self.root, self.page = root, root.page
         self.figure = root.locator(".bayeslab-figure")
         self.sliders = root.locator("input[type=range]")
-        self.grips = root.locator(".bayeslab-grip")
+        self.handles = root.locator(".bayeslab-handle")
         self.presets = root.locator(".bayeslab-presets button")
 
     def show(self) -> "LabOnPage":

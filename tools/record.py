@@ -37,7 +37,7 @@ if __name__ == "__main__":
         with web.notebook(web.new_page(browser), server, name) as page:
             lab = web.run_all(page)[0].show()
             frames = drag(lab, lab.sliders.first, [(45, 0), (0, 0)])
-            frames += drag(lab, lab.grips.last, [(70, -25), (-30, 0), (0, 0)])
+            frames += drag(lab, lab.handles.last, [(70, -25), (-30, 0), (0, 0)])
     palette = frames[0].quantize(128)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     target = Path(__file__).parent.parent / "docs/drag.gif"

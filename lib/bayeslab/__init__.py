@@ -10,9 +10,6 @@ if TYPE_CHECKING:
     from bayeslab import kernels as kernels
     from bayeslab.data.bundled import load_dataset as load_dataset
     from bayeslab.data.reader import read_dataset as read_dataset
-    from bayeslab.exercises import check as check
-    from bayeslab.exercises.marking import Exercise as Exercise
-    from bayeslab.exercises.marking import Showing as Showing
     from bayeslab.learning.categorical_nb import CategoricalNB as CategoricalNB
     from bayeslab.learning.cross_validation import compare as compare
     from bayeslab.learning.gaussian_nb import GaussianNB as GaussianNB
@@ -23,6 +20,9 @@ if TYPE_CHECKING:
     from bayeslab.learning.multinomial_nb import MultinomialNB as MultinomialNB
     from bayeslab.learning.perceptron import Perceptron as Perceptron
     from bayeslab.learning.qda import QDA as QDA
+    from bayeslab.marking import check as check
+    from bayeslab.marking.exercise import Exercise as Exercise
+    from bayeslab.marking.exercise import Showing as Showing
     from bayeslab.numerics.errors import ConvergenceWarning as ConvergenceWarning
     from bayeslab.numerics.errors import SeparationWarning as SeparationWarning
     from bayeslab.plots.plain import plot as plot
@@ -57,9 +57,9 @@ _HOMES = {
     "load_dataset": "data.bundled",
     "read_dataset": "data.reader",
     "plot": "plots.plain",
-    "check": "exercises",
-    "Exercise": "exercises.marking",
-    "Showing": "exercises.marking",
+    "check": "marking",
+    "Exercise": "marking.exercise",
+    "Showing": "marking.exercise",
 }
 __all__ = [*_HOMES, "kernels"]
 

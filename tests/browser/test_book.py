@@ -89,7 +89,7 @@ def test_recorded_numbers_are_the_live_labs_and_other_sliders_go_back(page, book
         live = labs.two_gaussians(**dict(zip(names, values, strict=True)))
         assert all(shown in lab.numbers() for _, shown in as_json(live._frame.readout)["numbers"])
     before = lab.numbers()
-    lab.drag(lab.grips.first, -120, 0)
+    lab.drag(lab.handles.first, -120, 0)
     assert lab.numbers() != before
     lab.click("Hide answer")
     assert "%" not in lab.numbers()

@@ -54,11 +54,11 @@ def test_every_lab_follows_a_slider_and_a_drag(browser, server, name):
             assert lab.pixels() != pixels, title
             assert lab.numbers() != numbers, title
 
-            if lab.grips.count():
-                pixels, (x, y) = lab.pixels(), web.centre(lab.grips.last)
+            if lab.handles.count():
+                pixels, (x, y) = lab.pixels(), web.centre(lab.handles.last)
                 middle_x, middle_y = web.centre(lab.figure)
                 lab.drag(
-                    lab.grips.last, 30 if x < middle_x else -30, 25 if y < middle_y else -25, 3
+                    lab.handles.last, 30 if x < middle_x else -30, 25 if y < middle_y else -25, 3
                 )
                 assert lab.pixels() != pixels, title
             assert "could not be drawn" not in lab.root.inner_text(), title

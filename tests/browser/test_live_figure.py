@@ -91,7 +91,7 @@ def test_frames_leave_the_kernel_idle_but_a_cell_still_makes_it_busy(lab):
           (_, status) => statuses.push(status)); }"""
     )
     lab.drag(lab.sliders.first, 40, 0)
-    lab.drag(lab.grips.first, -40, 0)
+    lab.drag(lab.handles.first, -40, 0)
     assert lab.page.evaluate("statuses") == []
     lab.page.evaluate(
         """async () => { const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
@@ -100,7 +100,7 @@ def test_frames_leave_the_kernel_idle_but_a_cell_still_makes_it_busy(lab):
     assert lab.page.evaluate("statuses") == ["busy", "idle"]
 
 
-def test_a_grip_follows_the_keyboard_and_a_finger_in_step_with_its_slider(lab):
+def test_a_handle_follows_the_keyboard_and_a_finger_in_step_with_its_slider(lab):
     probe = lab.root.get_by_role("button", name="probe x")
     lab.after(lambda: probe.press("ArrowRight"))
     assert lab.boxes()[-1] == "1.6"
@@ -123,13 +123,13 @@ def test_points_by_mouse_and_keyboard(opened):
     lab = opened[1].show()
     lab.after(lambda: lab.page.mouse.click(*web.centre(lab.figure)))
     lab.after(lambda: lab.page.keyboard.press("a"))
-    expect(lab.grips).to_have_count(2)
+    expect(lab.handles).to_have_count(2)
     lab.after(lambda: lab.page.keyboard.press("Delete"))
     lab.root.get_by_role("button", name="remove", exact=True).click()
-    lab.after(lab.grips.first.click)
-    expect(lab.grips).to_have_count(0)
+    lab.after(lab.handles.first.click)
+    expect(lab.handles).to_have_count(0)
     lab.after(lambda: lab.page.keyboard.press("a"))
-    expect(lab.grips).to_be_focused()
+    expect(lab.handles).to_be_focused()
 
 
 def test_a_stroke_on_the_pad_starts_wherever_it_is_pressed(browser, server):
@@ -147,7 +147,7 @@ def test_a_stroke_on_the_pad_starts_wherever_it_is_pressed(browser, server):
         page.mouse.move(x, bottom, steps=8)
         page.mouse.up()
         assert "most probable\n1, at" in lab.numbers()
-        assert web.centre(lab.grips.first) == pytest.approx((x, bottom), abs=5)
+        assert web.centre(lab.handles.first) == pytest.approx((x, bottom), abs=5)
 
 
 def test_a_key_moves_a_logarithmic_slider_among_small_whole_numbers(browser, server):
@@ -162,7 +162,7 @@ def test_a_key_moves_a_logarithmic_slider_among_small_whole_numbers(browser, ser
 def test_a_click_takes_the_nearest_point(opened):
     lab = opened[4].show()
     lab.root.get_by_role("button", name="remove", exact=True).click()
-    lab.after(lambda: lab.page.mouse.click(*web.centre(lab.grips.first)))
+    lab.after(lambda: lab.page.mouse.click(*web.centre(lab.handles.first)))
     first = labs.o_rings().settings["points"]
     assert repr(first[1:]) in lab.root.locator(".bayeslab-code").input_value()
 
@@ -198,7 +198,7 @@ def test_an_exception_shows_in_the_lab_which_recovers(opened):
 def test_the_lab_in_the_teaching_guide_works(opened):
     lab = opened[2].show()
     numbers = lab.numbers()
-    lab.drag(lab.grips.first, 40, 0)
+    lab.drag(lab.handles.first, 40, 0)
     assert lab.numbers() != numbers
 
 

@@ -43,7 +43,7 @@ def assert_true_to_the_kernel(lab, name):
     )
     values = [look["value"] for _, look in fresh._panel.looks() if "track" in look]
     assert [float(box.replace("−", "-")) for box in lab.boxes()] == pytest.approx(values)
-    places = lab.grips.evaluate_all("(all) => all.map((g) => [g.dataset.name, g.place])")
+    places = lab.handles.evaluate_all("(all) => all.map((g) => [g.dataset.name, g.place])")
     wanted = {name: {"x": x, "y": y} for name, x, y, *_ in fresh._gestures.places()}
     assert dict(places) == {name: pytest.approx(at, abs=1) for name, at in wanted.items()}
     assert lab.numbers() == shown
@@ -58,7 +58,7 @@ def random_gesture(lab, rng):
         pick(lab.presets).click()
     elif kind in ("slide", "drag"):
         # All in one step, since a frame may replace them at any moment.
-        things = lab.sliders if kind == "slide" else lab.grips
+        things = lab.sliders if kind == "slide" else lab.handles
         box = rng.choice(things.evaluate_all("(all) => all.map((e) => e.getBoundingClientRect())"))
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         mouse.move(x, y)

@@ -110,7 +110,7 @@ def test_notebook_7(browser, tmp_path):
         web.wait_for_kernel(page)
         lab = web.run_all(page)[0].show()
         lab.after(lambda: lab.sliders.first.press("ArrowRight"))
-        lab.drag(lab.grips.first, 40, 0)
+        lab.drag(lab.handles.first, 40, 0)
         assert lab.boxes()[0] == "0.51"
         assert float(lab.boxes()[-1]) > 2
         page.context.close()

@@ -8,7 +8,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from sklearn.naive_bayes import GaussianNB as TheirGaussianNB
 
 from bayeslab import LDA, QDA, BayesClassifier, Gaussian, GaussianNB, load_dataset
-from bayeslab.learning.experiments import learning_curve
+from bayeslab.learning.learning_curves import learning_curve
 from bayeslab.theory.sampling import training_set
 from tests.reference import CASES, random_problem
 

@@ -9,7 +9,7 @@ from sklearn.gaussian_process import GaussianProcessClassifier
 from sklearn.gaussian_process.kernels import ConstantKernel, DotProduct
 
 from bayeslab import LaplaceLogistic, SeparationWarning, load_dataset
-from bayeslab.learning.exact_posterior import ExactPosterior
+from bayeslab.chapters.ch09_laplace.exact_posterior import ExactPosterior
 from tests.reference import CASES, random_problem
 
 seeds = st.integers(0, 10_000)

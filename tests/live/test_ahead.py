@@ -8,8 +8,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from bayeslab import LDA, BayesClassifier, Gaussian, labs, live
+from tests.chapters.test_every_lab import SLIDERS, STOCK, slider_value, visible
 from tests.hand import ask, gesture, watched
-from tests.labs.test_every_lab import SLIDERS, STOCK, slider_value, visible
 
 FISH = BayesClassifier([Gaussian(48, 36), Gaussian(60, 64)])
 SHOWN = ["values", "controls", "preset", "code", "handles", "readout", "message", "order"]

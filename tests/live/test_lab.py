@@ -65,7 +65,7 @@ def test_closing_frees_every_widget_and_the_figure():
 
     before = set(widgets.widgets.widget._instances)
     opened = make(lambda ax, **_: None, controls=controls)()
-    heavy = [weakref.ref(x) for x in (opened._stage.figure, opened._gestures)]
+    heavy = [weakref.ref(x) for x in (opened._figure.figure, opened._gestures)]
     opened._repr_mimebundle_()
     opened.close()
     gc.collect()

@@ -2,12 +2,15 @@
 
 from threading import Thread
 
+import ipywidgets as widgets
 import matplotlib as mpl
 import numpy as np
 import pytest
 
+from bayeslab import live
 from bayeslab.live import lab, slider
 from bayeslab.plots.style import RC
+from tests.hand import watched
 
 Z = np.arange(12.0).reshape(3, 4)
 
@@ -77,3 +80,27 @@ def test_another_thread_keeps_the_readers_style_while_a_lab_draws():
     with mpl.rc_context({"font.size": 31}):
         opened(draw).close()
     assert seen[:2] == [31, RC["font.size"]]
+
+
+def test_controls_may_stand_as_defaults_and_each_open_lab_has_its_own():
+    @live.lab("Line", repeatable=True)
+    def line(
+        ax,
+        slope=live.slider("slope", 1.0, 0, 2, 0.1, limits=(0, 9)),
+        kind=widgets.Dropdown(options=[("solid", "-"), ("dotted", ":")], value=":"),
+        height=widgets.FloatSlider(500, min=400, max=600),
+        colour="k",
+    ):
+        """A line
+        through the origin."""
+        ax.plot([0, 1], [0, slope], kind, color=colour)
+
+    first, second = line(), line(slope=7)
+    first.set(kind="-")
+    assert first.settings == {"slope": 1, "kind": "-", "height": 500}
+    assert second.settings == {"slope": 7, "kind": ":", "height": 500}
+    assert first.about["description"] == "A line through the origin."
+    assert dict(first._panel.looks())["slope"]["track"] == (0, 2)
+    assert watched(first)[-1]["repeatable"]
+    with pytest.raises(TypeError, match="docstring"):
+        live.lab("Bare")(lambda ax: None)

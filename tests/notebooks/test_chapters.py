@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from bayeslab import exercises, labs
+from bayeslab import labs, marking
 from bayeslab._saving import WIDGET_VIEW
-from bayeslab.exercises.marking import CORRECT, UNANSWERED
-from bayeslab.live.definition import Lab
+from bayeslab.live.decorator import Lab
+from bayeslab.marking.exercise import CORRECT, UNANSWERED
 from tests.hand import gesture
 from tests.notebooks.course import (
     CHECK,
@@ -166,7 +166,7 @@ def test_exercises_start_unanswered_and_their_solutions_are_correct(name):
 @with_exercises
 def test_each_likely_mistake_gets_its_own_advice(name):
     for number in worked(name)[0]:
-        exercise = exercises.find(number)
+        exercise = marking.find(number)
         assert exercise.mistakes, number
         assert exercise.random or not exercise.trials, f"{number} needs random trials"
         for advice, mistake in exercise.mistakes.items():
@@ -204,16 +204,20 @@ def test_the_lecture_plan_finds_each_lab_on_the_screens_that_it_names(name):
     for cell in NOTEBOOKS[name].cells:
         screen += slide_type(cell) in ("slide", "subslide")
         said = cell.outputs[-1].get("data", {}).get("text/plain", "") if cell.get("outputs") else ""
-        if title := re.match("Lab: (.*)", said):
+        if (title := re.match("Lab: (.*)", said)) and slide_type(cell) != "skip":
             screens.setdefault(title[1], set()).add(screen)
     rows = re.findall(r"^\| [^|]+ \| (\d[^|]*) \|", plan, re.MULTILINE)
     assert rows
+    planned = {}
     for row in rows:
         numbers, _, topic = row.rpartition(", ")
         spans = re.findall(r"(\d+)(?:–(\d+))?", numbers or topic)
         named = {n for first, last in spans for n in range(int(first), int(last or first) + 1)}
         assert max(named) <= screen, row
-        assert named & screens.get(topic, named), row
+        planned.setdefault(topic, []).append(named)
+    assert screens.keys() <= planned.keys(), "the plan must name each lab by its title"
+    for title in screens:
+        assert all(named & screens[title] for named in planned[title]), title
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from bayeslab.exercises.marking import CORRECT
+from bayeslab.marking.exercise import CORRECT
 from tests.notebooks.course import run, with_exercises, worked
 
 SWAPS = {
@@ -71,7 +71,7 @@ def passes(code, each):
 @pytest.mark.slow
 @with_exercises
 def test_no_mutant_of_a_solution_passes(name, monkeypatch):
-    monkeypatch.setattr("bayeslab.exercises.guard.SECONDS", 1.0)
+    monkeypatch.setattr("bayeslab.marking.guard.SECONDS", 1.0)
     listing = Path(__file__).with_name("equivalent") / f"{name.partition('_')[0]}.txt"
     lines = listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []
     # A formula for one number has mutants that give the same number, as x * 1 and x / 1 do.

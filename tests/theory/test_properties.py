@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from bayeslab import BayesClassifier, Gaussian, LinearRule, ThresholdRule
-from bayeslab.numerics import plane
+from bayeslab.numerics.regions import plane
 from tests.reference import random_problem
 
 seeds = st.integers(0, 10**6)

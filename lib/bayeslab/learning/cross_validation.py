@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone
 from sklearn.utils import _safe_indexing
 
-from bayeslab.learning import contenders
+from bayeslab.learning import lineup
 from bayeslab.learning.categorical_nb import CategoricalNB
-from bayeslab.learning.contenders import CannotFit, Features
 from bayeslab.learning.folds import originals, stratified_folds
+from bayeslab.learning.lineup import CannotFit, Features
 from bayeslab.learning.results import Comparison, HeldOut
 from bayeslab.numerics.batches import in_batches
 from bayeslab.numerics.by_name import as_loss
@@ -96,7 +96,7 @@ def compare(
 
     trials: dict[str, Trial] = {}
     if models is None and table is not None:
-        for name, model in contenders.lineup(*settings, table.text).items():
+        for name, model in lineup.lineup(*settings, table.text).items():
             trials[name] = partial(_our_trial, model, table, labels, classes)
     else:
         for name, model in checked_models(models).items():
@@ -128,7 +128,7 @@ def _fit_and_decide(
     model: Any, X: Any, y: Indices, classes: Any, *parts: Indices, ours: Features | None = None
 ) -> HeldOut:
     training, held = parts
-    fitted, notes = contenders.fit(model, _safe_indexing(X, training), classes[y[training]], ours)
+    fitted, notes = lineup.fit(model, _safe_indexing(X, training), classes[y[training]], ours)
 
     def ask(method: str) -> Any:
         return in_batches(lambda i: getattr(fitted, method)(_safe_indexing(X, i)), held, _BATCH)
@@ -141,19 +141,19 @@ def _fit_and_decide(
                 posteriors = np.zeros((len(held), len(classes)))
                 posteriors[:, as_decisions(own, len(own), classes)] = ask("predict_proba")
         except Exception as error:  # the reader's model may fail in any way
-            raise CannotFit(contenders.failure(error)) from None
-    said = {contenders.first_line(each.message) for each in caught[:1]}
+            raise CannotFit(lineup.failure(error)) from None
+    said = {lineup.first_line(each.message) for each in caught[:1]}
     # The encoder names an unseen category by its code, which means nothing to the reader.
     return HeldOut(decisions, posteriors, notes | {_UNSEEN if _UNKNOWN in s else s for s in said})
 
 
 def _our_trial(model: Any, table: Features, y: Indices, classes: Any, *parts: Indices) -> HeldOut:
     """Try a model of the line-up, with shrinkage if a one-hot column makes it singular."""
-    takes_text = isinstance(contenders.last_step(model), CategoricalNB)
+    takes_text = isinstance(lineup.last_step(model), CategoricalNB)
     sizes = np.abs(np.nan_to_num(table.X)).max(axis=0)
-    if sizes.max() > contenders.LARGEST and not takes_text:
+    if sizes.max() > lineup.LARGEST and not takes_text:
         raise CannotFit(f"{table.names[sizes.argmax()]} has numbers too large to square")
-    contenders.check_classes(model, len(np.unique(y[parts[0]])), len(classes))
+    lineup.check_classes(model, len(np.unique(y[parts[0]])), len(classes))
 
     def attempt(each: Any) -> HeldOut:
         prepared = table.prepared(each, one_hot=not takes_text)

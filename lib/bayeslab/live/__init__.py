@@ -1,9 +1,9 @@
 """Controls and a plain matplotlib function make a live figure. Nothing here knows statistics."""
 
-from bayeslab.live.controls import Matrix, Points, Stepper, choice, slider, toggle
-from bayeslab.live.definition import lab
+from bayeslab.live.controls import Matrix, Points, Stepper, choice, log_slider, slider, toggle
+from bayeslab.live.decorator import lab
 from bayeslab.live.handles import handle
-from bayeslab.live.layers import keep
+from bayeslab.live.layers import is_dragged, keep, steady_top, steady_view
 from bayeslab.live.readout import ImpossibleSetting, Readout, Table
 
 __all__ = [
@@ -15,8 +15,12 @@ __all__ = [
     "Table",
     "choice",
     "handle",
+    "is_dragged",
     "keep",
     "lab",
+    "log_slider",
     "slider",
+    "steady_top",
+    "steady_view",
     "toggle",
 ]

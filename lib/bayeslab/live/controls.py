@@ -1,7 +1,7 @@
 """Controls: ipywidgets objects in Python, which the lab's own view draws (see controls.js)."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from math import isfinite, log
 from typing import Any
@@ -17,8 +17,13 @@ SLIDERS = (widgets.IntSlider, widgets.FloatSlider, widgets.FloatLogSlider)
 class _Unsent(widgets.Widget):
     """Reaches the browser only if it is shown by itself. Dozens would be slow to load."""
 
+    def __new__(cls, *arguments: Any, **options: Any) -> Any:
+        control = super().__new__(cls, *arguments, **options)
+        control._made_from = arguments, options  # for `copy_of`
+        return control
+
     def open(self) -> None:
-        """Not yet."""
+        """Do nothing until it is shown."""
 
     @property
     def model_id(self) -> str:
@@ -69,7 +74,11 @@ def slider(
 def log_slider(
     label: str, value: float, powers: Sequence[float], step: float, shown: str = ".3g"
 ) -> widgets.Widget:
-    """A slider between two powers of ten. `step` is in powers too."""
+    """Make a slider between two powers of ten. `step` is in powers too, and `shown` is a format.
+
+    >>> log_slider("penalty", 0.1, (-3, 2), 0.25).value
+    0.1
+    """
     look = {"description": label, "readout_format": shown}
     return _Logarithmic(value, min=powers[0], max=powers[1], step=step, **look)
 
@@ -143,6 +152,7 @@ class Points(_Unsent):
 
     The draw function draws the points; the lab adds their handles to the Axes numbered `panel`.
     With `on_line` there is one feature: y is always the label, and points slide sideways.
+    If they are drawn somewhere else than at (x, y), `places(points)` says where.
 
     >>> Points([(1, 2, 0), (3, 1, 1)]).value
     ((1.0, 2.0, 0), (3.0, 1.0, 1))
@@ -156,14 +166,12 @@ class Points(_Unsent):
         classes: Sequence[str] = ("ω₁", "ω₂"),
         panel: int = 0,
         on_line: bool = False,
+        places: Callable[[tuple[Point, ...]], Any] | None = None,
     ) -> None:
         self._classes, self._panel, self._on_line = classes, panel, on_line
         self._look = {"kind": "points", "classes": [*classes]}
+        self._places = places or (lambda points: [point[:2] for point in points])
         super().__init__(value=value)
-
-    def _places(self) -> Any:
-        """Where the draw function puts each point."""
-        return [point[:2] for point in self.value]
 
     @traitlets.validate("value")
     def _as_points(self, proposal: Any) -> tuple[Point, ...]:
@@ -175,6 +183,20 @@ class Points(_Unsent):
             if not labelled or not all(map(isfinite, point)):
                 raise ValueError(f"{point} is not (x, y, label from 0 to {len(self._classes) - 1})")
         return tuple((float(x), float(k if self._on_line else y), int(k)) for x, y, k in points)
+
+
+def copy_of(control: widgets.Widget) -> widgets.Widget:
+    """Make a fresh control like this one, so that each open lab has its own."""
+    if isinstance(control, _Unsent):
+        arguments, options = control._made_from
+        copy = type(control)(*arguments, **options)
+        copy.track = getattr(control, "track", None)
+        return copy
+    skipped = {"comm", "keys", "log", "layout", "style", "index", "label"}
+    names = (name for name, trait in control.traits().items() if not trait.read_only)
+    return type(control)(
+        **{n: getattr(control, n) for n in names if n[0] != "_" and n not in skipped}
+    )
 
 
 def describe(control: widgets.Widget) -> dict[str, Any]:

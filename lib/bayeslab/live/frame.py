@@ -1,21 +1,17 @@
 """One call of a lab's draw function, and all that came of it."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from bayeslab.live.definition import Definition
+from bayeslab.live.figure import ReusedFigure
 from bayeslab.live.gestures import Gestures
 from bayeslab.live.layers import memory
 from bayeslab.live.readout import ImpossibleSetting, Readout
 from bayeslab.live.recorder import Stroke
-from bayeslab.live.stage import Stage
 from bayeslab.live.styling import course_style
-
-if TYPE_CHECKING:
-    from bayeslab.live.definition import Lab
 
 
 @dataclass
@@ -32,23 +28,28 @@ class Frame:
 
 
 def draw_frame(
-    lab: Lab, stage: Stage, gestures: Gestures, settings: Mapping[str, Any], hide: bool, held: bool
+    lab: Definition,
+    figure: ReusedFigure,
+    gestures: Gestures,
+    settings: Mapping[str, Any],
+    hide: bool,
+    held: bool,
 ) -> Frame:
-    """Leaves the stage and the gestures at these settings. What is raised is in `failure`."""
+    """Leave the figure and the gestures at these settings. What is raised is in `failure`."""
     frame, started, gestures.handles = Frame(), time.perf_counter(), {}
     try:
         with course_style():
             try:
                 arranged = [lab.arrangement(settings)] if lab.arrangement else []
-                result = lab.draw(stage.start_frame(held, *arranged), **settings)
+                result = lab.draw(figure.start_frame(held, *arranged), **settings)
                 result = Readout(result) if isinstance(result, Mapping) else result
                 frame.readout = result if isinstance(result, Readout) else Readout()
             except ImpossibleSetting as reason:
                 frame.message = str(reason)
-            frame.strokes = stage.record(hide)
+            frame.strokes = figure.record(hide)
             gestures.find_handles(hide)
             frame.handles, frame.clickable = gestures.places(), gestures.points is not None
-            memories = [memory(ax) for ax in stage.figure.axes]
+            memories = [memory(ax) for ax in figure.axes]
             frame.scales = repr([(each.top, each.view) for each in memories])
             frame.provisional = any(each.provisional for each in memories)
     except BaseException as error:

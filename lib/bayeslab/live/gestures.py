@@ -1,6 +1,7 @@
 """From what the hand does in the figure to the settings that it changes. Places are in pixels."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from math import floor, log10
 from typing import Any
 
@@ -8,18 +9,18 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bayeslab.live.controls import MOST_POINTS, Point, Points
+from bayeslab.live.figure import ReusedFigure
 from bayeslab.live.handles import Handle
 from bayeslab.live.layers import memory
 from bayeslab.live.readout import ImpossibleSetting
 from bayeslab.live.settings import ControlPanel
-from bayeslab.live.stage import Stage
 
 Changes = dict[str, Any]
 
 
 class Gestures:
-    def __init__(self, stage: Stage, panel: ControlPanel) -> None:
-        self._stage, self._panel = stage, panel
+    def __init__(self, figure: ReusedFigure, panel: ControlPanel) -> None:
+        self._figure, self._panel = figure, panel
         self.handles: dict[str, Handle] = {}
         self.points: str | None = None  # the setting that a click in the figure changes
         self._grasp: tuple[Any, Any] = None, None
@@ -28,7 +29,7 @@ class Gestures:
         """Take note of the frame that was just drawn."""
         shown = ((k, c) for k, c in self._panel.controls.items() if k not in self._panel.hidden)
         self.points = next((name for name, each in shown if isinstance(each, Points)), None)
-        drawn = [each for ax in self._stage.figure.axes for each in memory(ax).handles]
+        drawn = [each for ax in self._figure.axes for each in memory(ax).handles]
         every = [*self._point_handles(), *drawn]
         self.handles = {each.name: each for each in every if not (hide_answer and each.answer)}
 
@@ -43,6 +44,22 @@ class Gestures:
             for each, place, away in zip(own, shown.round(1).tolist(), off, strict=True):
                 pad = np.round(ax.bbox.extents).tolist() if each.lift else None
                 found.append([each.name, *place, each.along, each.color, each.index, away, pad])
+        return found
+
+    def travel(self) -> dict[str, Any]:
+        """Give, for each handle, its true place, the pixels in one unit, and what it moves."""
+        found, names = {}, list(self._panel.controls)
+        for name, each in self.handles.items():
+            if each.index is None:
+                ax = each.panel
+                place, scale = (
+                    ax.transScale.transform(each.point),
+                    (ax.transLimits + ax.transAxes).get_matrix().diagonal()[:2],
+                )
+                with suppress(Exception), np.errstate(all="ignore"):  # then it moves nothing
+                    further = ax.transScale.inverted().transform(place + 5 / scale).tolist()
+                    moves = [names.index(setting) for setting in each.move(*further)]
+                    found[name] = [*(float(f"{v:.5g}") for v in (*place, *scale)), moves]
         return found
 
     def changes(self, gesture: dict[str, Any]) -> Changes:
@@ -77,7 +94,7 @@ class Gestures:
         return self._panel.controls[str(self.points)]
 
     def _points_panel(self) -> Axes:
-        return self._stage.panel(self._control()._panel)
+        return self._figure.panel(self._control()._panel)
 
     def _point_handles(self) -> list[Handle]:
         if self.points is None:
@@ -91,7 +108,7 @@ class Gestures:
 
             return Handle(ax, tuple(place), f"point {i + 1}", move, along, index=i)
 
-        return [handle_of(i, place) for i, place in enumerate(control._places())]
+        return [handle_of(i, place) for i, place in enumerate(control._places(control.value))]
 
     def _edited(self, index: int, action: Any) -> Changes:
         control, view = self._control(), self._points_panel().viewLim

@@ -60,7 +60,7 @@ class Handles {
 
   create(name, along, isPoint) {
     const ariaLabel = `${name}. ${isPoint ? POINT_HELP : "Drag it, or use the arrow keys."}`;
-    const button = add(this.figure, "button", "bayeslab-grip", { ariaLabel, isPoint, tabIndex: -isPoint });
+    const button = add(this.figure, "button", "bayeslab-handle", { ariaLabel, isPoint, tabIndex: -isPoint });
     button.classList.toggle("bayeslab-point", isPoint);
     Object.assign(button.dataset, { name, along });
     this.buttons.set(name, button);

@@ -38,14 +38,18 @@ def handle(
     color: str = "#222",
     *,
     answer: bool = False,
+    press: Move | None = None,
 ) -> None:
     """Put a ring at (x, y) for mouse, touch and arrow keys. Call it in a lab's draw function.
 
     `move(x, y)` gets the place it is dragged to and returns the settings to change, which are
     rounded and limited as their sliders are. `name` is unique in the lab, and is read aloud.
-    A handle whose place is an `answer` goes while the answer is hidden.
+    A handle whose place is an `answer` goes while the answer is hidden. With `press`, a press
+    anywhere in its Axes applies `press(x, y)` and then drags it from there, as with a pen.
 
     >>> def draw(ax, cut):
     ...     handle(ax, cut, 0.5, "cut", lambda x, y: {"cut": x}, along="x")
     """
-    attach(ax, Handle(ax, (float(x), float(y)), name, move, along, _as_hex(color), answer))
+    attach(
+        ax, Handle(ax, (float(x), float(y)), name, move, along, _as_hex(color), answer, lift=press)
+    )

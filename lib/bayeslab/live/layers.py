@@ -66,7 +66,11 @@ def attach(ax: Axes, handle: Any) -> None:
 
 
 def steady_top(ax: Axes, wanted: float) -> float:
-    """The top for a y axis: `wanted`, but under a hand it holds still, or doubles if it must."""
+    """Give the top for a y axis: `wanted`, but under a hand it holds still, or doubles if it must.
+
+    >>> def draw(ax, height):
+    ...     ax.set_ylim(0, steady_top(ax, 1.2 * height))
+    """
     own = memory(ax)
     top = own.top if own.held and own.top else wanted
     while top < 0.85 * wanted:
@@ -77,15 +81,25 @@ def steady_top(ax: Axes, wanted: float) -> float:
 
 
 def steady_view(ax: Axes, wanted: Any) -> Any:
-    """The limits for axes that follow their points: `wanted`, but under a hand they hold still."""
+    """Give the limits for axes that follow their contents: `wanted`, but still under a hand.
+
+    `wanted` must compare with `==`, so use tuples.
+
+    >>> def draw(ax, mean):
+    ...     ax.set_xlim(steady_view(ax, (mean - 3, mean + 3)))
+    """
     own = memory(ax)
     own.view = own.view if own.held and own.view else wanted
     own.provisional |= own.view != wanted
     return own.view
 
 
-def hurried(ax: Axes) -> bool:
-    """Whether to draw coarsely, because a hand is on the lab. It is drawn again on letting go."""
+def is_dragged(ax: Axes) -> bool:
+    """Say whether a hand is on the lab. If so, it is drawn again when the hand lets go.
+
+    >>> def draw(ax, mean):
+    ...     points = 50 if is_dragged(ax) else 500  # coarse, but quick
+    """
     own = memory(ax)
     own.provisional |= own.held
     return own.held

@@ -71,7 +71,7 @@ class Recorder(RendererBase):
         artist.draw(self)
         return self._strokes
 
-    def stamp(
+    def repeat_shape(
         self, look: Hashable, specimen: Callable[[], Artist], path: Path, transform: Transform
     ) -> None:
         """Draw `path` as the line or patch `specimen` is drawn, which is made once for a look."""
@@ -83,7 +83,7 @@ class Recorder(RendererBase):
                 filled = stroke.style[0] is not None or bool(stroke.extra)
                 self._strokes.append(stroke._replace(shape=self._shape(path, affine, filled)))
 
-    def stamp_text(self, look: Hashable, text: Callable[[], Artist], x: float, y: float) -> None:
+    def repeat_text(self, look: Hashable, text: Callable[[], Artist], x: float, y: float) -> None:
         """Draw `text`, whose anchor is at this pixel. It is laid out once for a look."""
         if isfinite(x + y):
             lines = self._template(look, lambda: _moved(self._aside(text()), -x, -y))

@@ -1,28 +1,23 @@
 """A lab's frames for many settings, which app/export/replay.js plays with no kernel."""
 
-from __future__ import annotations
-
 import gzip
 import json
 import time
 from base64 import b64encode
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from bayeslab.live.controls import Stepper, describe, snapped
-from bayeslab.live.readout import as_json, settled
 from bayeslab.live.recorder import Stroke
-from bayeslab.live.styling import course_style
-
-if TYPE_CHECKING:
-    from bayeslab.live.view import LiveLab
+from bayeslab.live.settings import ControlPanel
 
 Settings = dict[str, Any]
+# It draws the controls as they stand: their description, the strokes, and those with no answer.
+Photograph = Callable[[], tuple[dict[str, Any], list[Stroke], list[Stroke]]]
 _MOST_FRAMES, _MOST_STOPS, _FEWEST_STOPS, _MOST_STEPS = 420, 31, 4, 61
 _OVERRUN = 3
 
@@ -30,25 +25,21 @@ _OVERRUN = 3
 class Recording:
     """Each slider swept from each preset, or the whole grid if it is small, in about `seconds`."""
 
-    def __init__(self, lab: LiveLab, seconds: float) -> None:
-        self._lab, self._panel = lab, lab._panel
+    def __init__(self, panel: ControlPanel, photograph: Photograph, seconds: float) -> None:
+        self._panel, self._photograph = panel, photograph
         self._frames: dict[str, dict[str, Any]] = {}
         self._strokes: dict[Stroke, int] = {}
         with self._panel.trying({}):
-            self._record(lab.settings, seconds)
+            self._record(panel.values(), seconds)
 
-    def packed(self) -> str:
+    def packed(self, head: dict[str, Any]) -> str:
         """Base64 of gzip of: a line of JSON, then the strokes' bytes."""
         parts = [(s.clip_shape, s.shape, s.extra) for s in self._strokes]
         strokes = [
             [s.kind, s.style, s.clip_box, *map(len, own)]
             for s, own in zip(self._strokes, parts, strict=True)
         ]
-        head = {
-            "about": self._lab.about,
-            "hidden": self._lab._hide_answer,
-            "presets": self._presets,
-        }
+        head = head | {"presets": self._presets}
         head |= {"frames": list(self._frames.values()), "strokes": strokes}
         blob = (
             json.dumps(head, separators=(",", ":"), default=float).encode()
@@ -58,7 +49,7 @@ class Recording:
         return b64encode(gzip.compress(blob, 6, mtime=0)).decode()
 
     def _record(self, opening: Settings, seconds: float) -> None:
-        started, presets = time.process_time(), self._lab._lab.presets
+        started, presets = time.process_time(), self._panel.presets
         self._frame(opening, None)
         self._presets = {
             name: self._frame(self._panel.defaults | {**own}, None) for name, own in presets.items()
@@ -66,7 +57,8 @@ class Recording:
         bases = [
             (self._panel.defaults | {**own}, self._presets[name]) for name, own in presets.items()
         ]
-        bases += [(opening, 0)] * (0 not in self._presets.values())
+        if 0 not in self._presets.values():
+            bases.append((opening, 0))
         lines = [line for base in bases for line in self._lines(*base, set())]
         # What a frame costs shows only when a slider moves: a preset may have been cached.
         for base, name, home in lines[:: 1 + len(lines) // 6]:
@@ -120,46 +112,13 @@ class Recording:
 
     def _frame(self, settings: Settings, home: int | None) -> int:
         """Its number. `home` is the frame to go back to when a move leaves what was recorded."""
-        lab = self._lab
         self._panel.assign(settings, clamp=True)
-        if (key := repr(lab.settings)) in self._frames:
-            return int(self._frames[key]["number"])
-        drawn, number = lab._draw(hide_answer=False), len(self._frames)
-        with suppress(Exception):  # it stays pending, as in the live lab
-            drawn.readout = settled(drawn.readout)
-        frame: dict[str, Any] = {
-            "number": number,
-            "home": number if home is None else home,
-            "grips": self._grips(),
-        }
-        frame |= lab._described(drawn, False) | {"order": self._numbered(drawn.strokes)}
-        with course_style():
-            hidden = self._numbered(lab._stage.record(True)) if drawn.strokes else []
-        answers = {name for name, each in lab._gestures.handles.items() if each.answer}
-        frame["veiled"] = {
-            "order": hidden,
-            "readout": as_json(drawn.readout, hidden=True),
-            "handles": [each for each in drawn.handles if each[0] not in answers],
-            "code": lab._code(hide_answer=True),
-        }
-        self._frames[key] = frame
-        return number
+        if (key := repr(self._panel.values())) not in self._frames:
+            (frame, strokes, veiled), number = self._photograph(), len(self._frames)
+            frame |= {"number": number, "home": number if home is None else home}
+            frame["order"], frame["veiled"]["order"] = map(self._numbered, (strokes, veiled))
+            self._frames[key] = frame
+        return int(self._frames[key]["number"])
 
     def _numbered(self, strokes: list[Stroke]) -> list[int]:
         return [self._strokes.setdefault(stroke, len(self._strokes)) for stroke in strokes]
-
-    def _grips(self) -> dict[str, Any]:
-        """For each handle: its true place, the pixels in one unit, and the settings it moves."""
-        found, names = {}, list(self._panel.controls)
-        for name, each in self._lab._gestures.handles.items():
-            if each.index is None:
-                ax = each.panel
-                place, scale = (
-                    ax.transScale.transform(each.point),
-                    (ax.transLimits + ax.transAxes).get_matrix().diagonal()[:2],
-                )
-                with suppress(Exception), np.errstate(all="ignore"):  # then it moves nothing
-                    further = ax.transScale.inverted().transform(place + 5 / scale).tolist()
-                    moves = [names.index(setting) for setting in each.move(*further)]
-                    found[name] = [*(float(f"{v:.5g}") for v in (*place, *scale)), moves]
-        return found

@@ -10,7 +10,7 @@ _SIDES: Any = ("left", "center", "right")
 
 
 def scenery(ax: Axes) -> tuple[Any, ...]:
-    """All that the frame, ticks and labels of a stock lab's Axes depend on."""
+    """All that the frame, ticks and labels of a lab with `reuse_axes` depend on."""
     titles = tuple(ax.get_title(side) for side in _SIDES)
     shown = ax.get_visible(), ax.axison, ax.get_aspect()
     return shown, titles, _scale(ax.xaxis), _scale(ax.yaxis)

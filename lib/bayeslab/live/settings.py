@@ -1,30 +1,26 @@
 """A lab's controls taken as one: read them, set many at once, hear of each change once."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import blake2b
 from math import isclose, isfinite
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as widgets
 from traitlets import TraitError
 
 from bayeslab.live.controls import SLIDERS, describe, ends, snapped
-
-if TYPE_CHECKING:
-    from bayeslab.live.definition import Lab
+from bayeslab.live.definition import Definition
 
 _SHOWN = ["value", "min", "max", "step", "options", "description", "disabled"]
 
 
 class ControlPanel:
-    def __init__(self, lab: Lab, on_change: Callable[[], None]) -> None:
+    def __init__(self, lab: Definition, on_change: Callable[[], None]) -> None:
         self._lab, self._on_change, self._quiet = lab, on_change, False
         self.controls = dict(lab.controls())
-        self.defaults = self.values()
+        self.defaults, self.presets = self.values(), lab.presets
         self.hidden: set[str] = set()
         for control in self.controls.values():
             control.observe(self._changed, _SHOWN)
@@ -92,7 +88,7 @@ class ControlPanel:
 
     def active_preset(self) -> str | None:
         values = self.values()
-        presets = self._lab.presets.items()
+        presets = self.presets.items()
         return next((name for name, own in presets if self.defaults | {**own} == values), None)
 
     def close(self) -> None:

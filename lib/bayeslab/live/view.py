@@ -1,28 +1,25 @@
 """One open copy of a lab: settings → draw → frame (see view.js)."""
 
-from __future__ import annotations
-
 import os
 from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import traitlets
 
 from bayeslab._saving import LAB_OUTPUT, RECORD_FOR, RECORDING
 from bayeslab.live.cells import close_on_rerun
 from bayeslab.live.channel import LOCK, Channel, Message, script, stylesheet
+from bayeslab.live.definition import Definition
+from bayeslab.live.figure import ReusedFigure
 from bayeslab.live.frame import Frame, draw_frame, plainly
 from bayeslab.live.gestures import Gestures
 from bayeslab.live.readout import ImpossibleSetting, Readout, as_json, as_text, is_pending, settled
-from bayeslab.live.recorder import StrokeLog
+from bayeslab.live.recorder import Stroke, StrokeLog
 from bayeslab.live.recording import Recording
 from bayeslab.live.settings import ControlPanel
-from bayeslab.live.stage import Stage
 from bayeslab.live.styling import course_style
-
-if TYPE_CHECKING:
-    from bayeslab.live.definition import Lab
 
 SCRIPTS = ["strokes", "paint", "handles", "controls", "readout", "room", "ahead", "view"]
 _STILL = "A still picture. To wake it, run its cell in Jupyter."
@@ -49,14 +46,14 @@ class LiveLab(Channel):
 
     def __init__(
         self,
-        lab: Lab,
+        lab: Definition,
         settings: Mapping[str, Any],
         hide_answer: bool,
         host: Host | None = None,
         opening: Opening | None = None,
     ) -> None:
         self._lab, self._hide_answer, self._host = lab, hide_answer, None
-        self._frame = self._staged = Frame()  # what is shown, and what was drawn last
+        self._frame = self._last_drawn = Frame()  # what is shown, and what was drawn last
         self._reopening, self._refusal = opening, ""
         self._number, self._pending = 0, False
         self._log, self._panel = StrokeLog(), ControlPanel(lab, self.set)
@@ -65,8 +62,8 @@ class LiveLab(Channel):
             about=about | {"presets": [*lab.presets], "settings": [*self._panel.controls]}
         )
         try:
-            self._stage = Stage(lab.size, lab.panels, lab.is_stock)
-            self._gestures = Gestures(self._stage, self._panel)
+            self._figure = ReusedFigure(lab.size, lab.panels, lab.reuse_axes)
+            self._gestures = Gestures(self._figure, self._panel)
             self.set(**settings)
         except Exception:
             self.close()
@@ -106,8 +103,10 @@ class LiveLab(Channel):
         name, first = self._reopening(imports) if self._reopening else (self._lab.draw.__name__, [])
         if not first and arguments and (preset := self._panel.active_preset()) is not None:
             arguments = [repr(preset)]
-        call = f"{name}({', '.join(first + arguments + ['hide_answer=True'] * hide_answer)})"
-        if not self._lab.is_stock:
+        if hide_answer:
+            arguments.append("hide_answer=True")
+        call = f"{name}({', '.join(first + arguments)})"
+        if not self._lab.is_in_labs:
             return call
         return "; ".join([*sorted(imports), "from bayeslab import labs", f"labs.{call}"])
 
@@ -125,28 +124,28 @@ class LiveLab(Channel):
             self._panel.close()
             # IPython's `Out` keeps a closed lab for good, so it must keep no figure.
             self._frame = Frame(self._frame.readout, self._frame.message)
-            for heavy in ("_stage", "_gestures", "_staged", "_log"):
+            for heavy in ("_figure", "_gestures", "_last_drawn", "_log"):
                 self.__dict__.pop(heavy, None)
 
     def _still(self, kind: str, scale: float, note: str, hide_answer: bool) -> bytes:
         with course_style():
-            self._restage()
-            return self._stage.picture(kind, scale, hide_answer, note)
+            self._restore_figure()
+            return self._figure.picture(kind, scale, hide_answer, note)
 
     def _require_open(self) -> None:
         if self.comm is None:
             raise ValueError("this lab was closed, or its cell was run again; open a new one")
 
     def _draw(self, hide_answer: bool, held: bool = False) -> Frame:
-        parts = self._lab, self._stage, self._gestures
-        self._staged = draw_frame(*parts, self.settings, hide_answer, held)
-        return self._staged
+        parts = self._lab, self._figure, self._gestures
+        self._last_drawn = draw_frame(*parts, self.settings, hide_answer, held)
+        return self._last_drawn
 
-    def _restage(self) -> None:
+    def _restore_figure(self) -> None:
         """Put the figure and its handles back as they are shown, after a frame drawn ahead."""
-        if self._staged is not self._frame:
+        if self._last_drawn is not self._frame:
             self._draw(self._hide_answer)
-            self._staged = self._frame
+            self._last_drawn = self._frame
 
     def _redraw(self, held: bool = False) -> None:
         self._frame, self._refusal = self._draw(self._hide_answer, held), ""
@@ -176,13 +175,13 @@ class LiveLab(Channel):
         self._hide_answer, held = asked.get("hide_answer", self._hide_answer), request.get("held")
         try:
             changes = self._panel.from_page(asked)
-            if held and self._staged.scales != self._frame.scales:
-                self._restage()  # those are the scales to hold
+            if held and self._last_drawn.scales != self._frame.scales:
+                self._restore_figure()  # those are the scales to hold
             if gesture.get("type") == "preset":
                 preset = self._lab.presets.get(gesture["name"], self._opening)
                 changes = self._panel.defaults | dict(preset)
             elif gesture:
-                self._restage()
+                self._restore_figure()
                 changes = self._gestures.changes(gesture)
             self._panel.assign(changes, clamp=True)
             if asked or changes or (request.get("rested") and not held and self._frame.provisional):
@@ -251,9 +250,26 @@ class LiveLab(Channel):
             {"title": "", "head": [], "body": said["numbers"]},
             *filter(None, [said["table"]]),
         ]
-        frames = Recording(self, seconds).packed() if seconds else ""
+        head = {"about": self.about, "hidden": self._hide_answer}
+        frames = Recording(self._panel, self._photograph, seconds).packed(head) if seconds else ""
         shown = {"tables": tables, "caption": said["caption"], "hidden": self._hide_answer}
         return self.about | stills | shown | {"frames": frames, "more": []}
+
+    def _photograph(self) -> tuple[Message, list[Stroke], list[Stroke]]:
+        """Draw one frame of a recording, with its answer and without."""
+        drawn = self._draw(hide_answer=False)
+        with suppress(Exception):  # it stays pending, as in the live lab
+            drawn.readout = settled(drawn.readout)
+        with course_style():
+            veiled = self._figure.record(True) if drawn.strokes else []
+        answers = {name for name, each in self._gestures.handles.items() if each.answer}
+        frame = self._described(drawn, False) | {"travel": self._gestures.travel()}
+        frame["veiled"] = {
+            "readout": as_json(drawn.readout, hidden=True),
+            "handles": [each for each in drawn.handles if each[0] not in answers],
+            "code": self._code(hide_answer=True),
+        }
+        return frame, drawn.strokes, veiled
 
     def __repr__(self) -> str:
         said = "" if self._hide_answer else self._frame.message or as_text(self._frame.readout)

@@ -1,14 +1,12 @@
 """Pictures that keep several classes apart: names, ellipses, posterior bars, the total density."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from bayeslab.numerics.checks import Array
-from bayeslab.plots import line, marks, plane, style
-from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.plots import marks, plane, style
 from bayeslab.theory.gaussian import Gaussian
 
 
@@ -36,22 +34,6 @@ def name_peaks(
         marks.label(ax, placed[-1][0], y, name, color=style.dark(k), weight=weight)
 
 
-def total_and_winner(ax: Axes, truth: BayesClassifier) -> None:
-    """p(x) over the highest weighted density. The gap between them has the area P_e."""
-    x = line.x_values(ax, 200)
-    x = np.union1d(x, np.clip(truth.thresholds(), x[0], x[-1]))
-    weighted = np.exp(truth.discriminants(x))
-    total, winner = weighted.sum(axis=1), weighted.max(axis=1)
-    gap = marks.between(x, winner, total)
-    marks.shape(ax, gap, facecolor=(style.INK, 0.35), gid=style.ANSWER, label="gap")
-    marks.curve(ax, x, total, color=style.INK, linewidth=1.4)
-
-    top = total.argmax()
-    marks.label(ax, x[top], total[top], "p(x)", (0, 10))
-    key: dict[str, Any] = {"transform": ax.transAxes, "ha": "right", "size": 11}
-    marks.label(ax, 1, 0.9, "shaded: Pₑ", halo=False, gid=style.ANSWER, **key)
-
-
 def named_ellipse(ax: Axes, density: Gaussian, k: int, spokes: Array | None = None) -> None:
     """Class k's ellipse, mean and name. `spokes` are its semi-axes at distance 1, as rows."""
     plane.ellipse(ax, density, k, linewidth=1.5 if spokes is None else 2.4)
@@ -63,11 +45,6 @@ def named_ellipse(ax: Axes, density: Gaussian, k: int, spokes: Array | None = No
     x, y = density.mean
     marks.dots(ax, [x], [y], k)
     marks.label(ax, x, y, style.subscript("ω", k), tuple(17 * away), color=style.dark(k))
-
-
-def bar_names(ax: Axes, count: int) -> None:
-    for k in range(count):
-        marks.label(ax, 0, k, style.subscript("ω", k), (-4, 0), False, ha="right")
 
 
 def posterior_bars(ax: Axes, posteriors: Array) -> None:

@@ -173,3 +173,10 @@ def posteriors(ax: Axes, truth: BayesClassifier) -> None:
     possible = np.isfinite(truth.discriminants(x)).any(axis=1)
     for k, y in enumerate(np.where(possible, truth.predict_proba(x).T, np.nan)):
         marks.curve(ax, x, y, color=style.colour(k), ls=style.dashes(k), gid=style.ANSWER)
+
+
+def reference_thresholds(ax: Axes, bayes: BayesClassifier) -> None:
+    """Dashed, and stopping short of the strip of regions, which belongs to the other rule."""
+    cuts = bayes.thresholds()
+    heights = np.tile([0, ax.get_ylim()[1], np.nan], len(cuts))
+    marks.curve(ax, np.repeat(cuts, 3), heights, gid=style.ANSWER, **style.REFERENCE)

@@ -3,7 +3,7 @@
 They leave the axis limits alone, which also keeps the axes still during a drag.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,17 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
+from matplotlib.transforms import BboxTransformTo, ScaledTranslation
 from numpy.typing import ArrayLike
 
 from bayeslab.plots import style
-from bayeslab.plots._stamped import StampedLine, StampedShape, StampedText
+from bayeslab.plots._deferred import DeferredLine, DeferredShape, DeferredText
 
 _LABEL = {"ha": "center", "va": "center", "clip_on": False, "parse_math": False}
 
 
 def curve(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> Artist:
-    return StampedLine(ax, Path(np.column_stack([x, y])), look).added()
+    return DeferredLine(ax, Path(np.column_stack([x, y])), look).added()
 
 
 def uprights(ax: Axes, x: ArrayLike, **look: Any) -> Artist:
@@ -32,7 +33,7 @@ def uprights(ax: Axes, x: ArrayLike, **look: Any) -> Artist:
 
 def shape(ax: Axes, path: Path, **look: Any) -> Artist:
     """A filled path, with no outline unless `linewidth` asks for one."""
-    return StampedShape(ax, path, {"linewidth": 0, **look}).added()
+    return DeferredShape(ax, path, {"linewidth": 0, **look}).added()
 
 
 class Shades(Artist):
@@ -135,4 +136,30 @@ def label(
     **look: Any,
 ) -> Artist:
     """Plain text, never mathtext, `offset` points from (x, y). A white halo clears lines away."""
-    return StampedText(ax, (x, y), text, offset, halo, {**_LABEL, **look}).added()
+    return DeferredText(ax, (x, y), text, offset, halo, {**_LABEL, **look}).added()
+
+
+def excess_height(ax: Axes, x: float, least: float, reached: float) -> None:
+    """A bar from the least possible value up to the one reached."""
+    look = {"color": (style.INK, 0.62), "linewidth": 5, "solid_capstyle": "butt"}
+    curve(ax, [x, x], [least, reached], label="gap", gid=style.ANSWER, **look)
+
+
+def legend(
+    ax: Axes,
+    looks: Mapping[str, Mapping[str, Any]],
+    corner: tuple[float, float],
+    left: float = 0,
+    **both: Any,
+) -> None:
+    """List a sample of each curve's look beside its name, for curves that cross or coincide.
+
+    The list begins `left` inches to the left of `corner`, which is in shares of the Axes. `both`
+    applies to the samples and to the names.
+    """
+    inches = ax.figure.dpi_scale_trans + ScaledTranslation(*corner, BboxTransformTo(ax.bbox))
+    for row, (name, look) in enumerate(looks.items()):
+        height, marked = -0.12 - 0.22 * row, {"markevery": [1]} if look.get("marker") else {}
+        sample = np.array([0, 0.2, 0.4]) - left
+        curve(ax, sample, [height] * 3, transform=inches, **look, **marked, **both)
+        label(ax, 0.47 - left, height, name, ha="left", size=11, transform=inches, **both)

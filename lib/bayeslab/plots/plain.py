@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from bayeslab.numerics.by_name import check_places
 from bayeslab.numerics.checks import Indices, as_points
 from bayeslab.numerics.labels import as_decisions, as_labels
-from bayeslab.plots import classes, line, marks, plane, problem, style, tally
+from bayeslab.plots import cases, classes, line, marks, plane, problem, style
 from bayeslab.plots.wording import distinct_names
 from bayeslab.theory.any_rule import as_rule
 from bayeslab.theory.bayes import BayesClassifier
@@ -109,7 +109,7 @@ def _line(ax: Axes, rule: Any, truth: Any, X: Any, y: Any, names: list[str]) -> 
         ax.set_yticks([])
     if X is not None:
         y, right = np.zeros(len(X), int) if y is None else y, y is None or rule.predict(X) == y
-        places, count = tally.in_rows(X[:, 0], y), y.max() + 1
+        places, count = cases.in_rows(X[:, 0], y), y.max() + 1
         places[:, 1] = (places[:, 1] + 0.6) / count * (0.2 if truth else 0.9) * ax.get_ylim()[1]
         plane.points(ax, places, y, 5)
         plane.mistakes(ax, places[~np.broadcast_to(right, len(X))], 5)

@@ -15,7 +15,7 @@ from bayeslab.plots.contours import Scores, grid_over, region_outlines
 from bayeslab.theory.bayes import BayesClassifier
 
 Outlines = Mapping[int, Path]
-RADIUS = 2  # of every ellipse; at distance 1, the grips of a narrow class would cover one another
+RADIUS = 2  # of every ellipse; at distance 1, the handles of a narrow class would cover one another
 CIRCLE = np.array([np.cos(angles := np.linspace(0, 2 * np.pi, 61)), np.sin(angles)])
 # Error density times the area in view, doubling from one shade to the next.
 _ERROR_LEVELS = 0.08 * 2.0 ** np.arange(7)
@@ -119,3 +119,23 @@ def straight_line(ax: Axes, w: ArrayLike, w0: float, **look: Any) -> None:
         along = np.array([-normal[1], normal[0]]) / length
         x, y = (centre + size * np.array([foot - along, foot + along])).T
         marks.curve(ax, x, y, **{"gid": style.ANSWER, "zorder": 3, **style.BOUNDARY, **look})
+
+
+def named_line(ax: Axes, w: Array, name: str, along: float, **look: Any) -> None:
+    """The line of w = (w₀, w₁, w₂), named at the share `along` of the way from its upper left."""
+    straight_line(ax, w[1:], w[0], **look)
+    free = int(abs(w[1]) > 0.5 * abs(w[2]))  # the coordinate that runs along the line
+    if w[2 - free] == 0:
+        return
+    low, high = ax.viewLim.get_points()
+    spots = np.linspace(low, high, 200)
+    spots[:, 1 - free] = -(w[0] + w[1 + free] * spots[:, free]) / w[2 - free]
+    direction = np.abs(w[:0:-1]) / np.hypot(*w[1:])
+    room = (high - low) * (0.035 + 0.014 * len(name) * direction)
+    spots = spots[((spots > low + room) & (spots < high - room)).all(axis=1)]
+    if len(spots):
+        x, y = spots[np.argsort(spots @ [1, -0.9])[round(along * (len(spots) - 1))]]
+        # Along its own line, a name cannot be taken for that of a neighbour that it crosses.
+        slope = 2 * round((np.degrees(np.arctan2(-w[1], w[2])) + 90) % 180 / 2) - 90
+        text = {"color": look["color"], "gid": look.get("gid", style.ANSWER), "size": 11}
+        marks.label(ax, x, y, name, rotation=slope, rotation_mode="anchor", **text)

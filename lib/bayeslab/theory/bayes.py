@@ -13,7 +13,7 @@ from scipy.special import expit
 from bayeslab import kernels
 from bayeslab.numerics.checks import Array, Indices
 from bayeslab.numerics.density import Density, Normal
-from bayeslab.numerics.least_risk import LeastRisk, log_likelihoods
+from bayeslab.numerics.regions.least_risk import LeastRisk, log_likelihoods
 from bayeslab.theory import bounds, summary, trade_offs
 from bayeslab.theory.problem import Problem
 from bayeslab.theory.scoring import Rule

@@ -105,14 +105,14 @@ class _Univariate(Density):
             x = np.r_[self._call("ppf", LEVELS), self._call("isf", LEVELS)]
         x = np.r_[x, self.source.support()]
         x = np.unique(x[np.abs(x) < 1e300])
-        return x if self._integrates_itself() else self._with_surprises(x)
+        return x if self._integrates_itself() else self._refined_at_kinks(x)
 
     def _integrates_itself(self) -> bool:
         """A subclass that gives only `_pdf`, as scipy's manual allows."""
         family = type(getattr(self.source, "dist", self.source))
         return getattr(family, "_cdf", Density).__qualname__ == "rv_continuous._cdf"
 
-    def _with_surprises(self, x: Array) -> Array:
+    def _refined_at_kinks(self, x: Array) -> Array:
         """Halve each stretch whose mass is not what its heights suggest: a kink, gap or spike."""
         low, high = x[:-1], x[1:]
         for _ in range(30):

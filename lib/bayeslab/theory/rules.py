@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
 from bayeslab import kernels
-from bayeslab.numerics import gaussian_regions, integrals
+from bayeslab.numerics import integrals
 from bayeslab.numerics.checks import Array, Indices, as_numbers, as_points, frozen
 from bayeslab.numerics.density import Density, Normal
-from bayeslab.numerics.least_risk import roc_levels
+from bayeslab.numerics.regions import gaussians
+from bayeslab.numerics.regions.least_risk import roc_levels
 from bayeslab.theory.densities import marginal
 from bayeslab.theory.scoring import Rule
 
@@ -130,10 +131,10 @@ class LinearRule(Rule):
         return np.transpose([kernels.projection(w, g.mean, g.cov) for g in pair])
 
     def partition(self, densities: Sequence[Density]) -> tuple[Array, Indices]:
-        return gaussian_regions.linear_partition(self._w[:, 0], self._w0)
+        return gaussians.linear_partition(self._w[:, 0], self._w0)
 
     def _normal_confusion(self, normals: Sequence[Normal]) -> Array:
-        return gaussian_regions.linear_confusion(self._w, self._w0, normals)
+        return gaussians.linear_confusion(self._w, self._w0, normals)
 
     def __repr__(self) -> str:
         return f"LinearRule({self._w.tolist()}, {self._w0.tolist()})"

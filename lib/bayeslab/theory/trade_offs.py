@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bayeslab.numerics import gaussian_regions, search
-from bayeslab.numerics.checks import Array, as_nonnegative
+from bayeslab.numerics import search
+from bayeslab.numerics.checks import as_nonnegative
 from bayeslab.theory.problem import Problem
 from bayeslab.theory.rules import ThresholdRule
 from bayeslab.theory.scoring import Rule
@@ -68,31 +68,3 @@ def least_favourable(rule: Callable[[float], Rule], scale: float) -> float:
             "a coin makes them equal"
         )
     return summit
-
-
-def error_by_threshold(truth: Problem, thresholds: Array, other: float = -np.inf) -> Array:
-    """For each threshold, P_e of the rule that decides ω₁ between it and `other`."""
-    first, second = (
-        np.abs(p.tails(thresholds)[0] - p.tails(np.array(other))[0]) for p in truth.densities
-    )
-    return truth.priors[0] * (1 - first) + truth.priors[1] * second
-
-
-def least_risk_by_prior(truth: Problem, priors: Array) -> Array:
-    """For each P(ω₁) strictly between 0 and 1, the Bayes risk, if right decisions are free."""
-    first, second = truth.loss[0, 1] * priors, truth.loss[1, 0] * (1 - priors)
-    false_alarms, detections = gaussian_regions.ratio_above(
-        truth.classes, np.log(first / second), truth.classes
-    ).T
-    return first * false_alarms + second * (1 - detections)
-
-
-def posterior_cut(loss21: float) -> float:
-    """With λ₁₂ = 1: decide ω₂ once P(ω₂|x) passes this."""
-    return 1 / (1 + loss21)
-
-
-def implied_loss(cut: float) -> float:
-    """If it is best to name a class once its posterior passes `cut`, then overlooking that
-    class costs this many times as much as naming it wrongly."""
-    return (1 - cut) / cut

@@ -53,13 +53,13 @@ class Channel {
     if (type === "preset") return this.frames[this.presets[name] ?? 0];
     if (type === "nudge" || grasp !== this.grasp) [this.grasp, this.grasped] = [grasp, this.frame];
     const from = this.grasped;
-    if (!from?.grips[name] || (type !== "drag" && type !== "nudge")) return null;
-    const [x, y, across, up, moves] = from.grips[name];
+    if (!from?.travel[name] || (type !== "drag" && type !== "nudge")) return null;
+    const [x, y, across, up, moves] = from.travel[name];
     const along = from.handles.find(([each]) => each === name)[3];
-    const moved = ({ grips: { [name]: [u, v] } }) => [(u - x) * across * along.includes("x"), (v - y) * up * along.includes("y")];
+    const moved = ({ travel: { [name]: [u, v] } }) => [(u - x) * across * along.includes("x"), (v - y) * up * along.includes("y")];
     // A handle may also bring its own sliders out, and it is those that were swept.
     const starts = [from, ...moves.flatMap((j) => this.line(from, j)).filter((each) => each.controls.map(([n]) => n).join() !== from.controls.map(([n]) => n).join())];
-    let stops = starts.flatMap((start) => moves.flatMap((j) => this.line(start, j))).filter((each) => each.grips[name]);
+    let stops = starts.flatMap((start) => moves.flatMap((j) => this.line(start, j))).filter((each) => each.travel[name]);
     if (type === "nudge") stops = stops.filter((each) => moved(each)[0] * dx + moved(each)[1] * dy > 1);
     return least(stops, (each) => Math.hypot(moved(each)[0] - dx, moved(each)[1] - dy) + (each !== this.frame) / 10) ?? from;
   }

@@ -1,0 +1,1 @@
+"""Appendix A. Linear algebra and numpy."""

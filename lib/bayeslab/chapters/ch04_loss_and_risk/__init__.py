@@ -1,0 +1,1 @@
+"""4. Loss and risk."""

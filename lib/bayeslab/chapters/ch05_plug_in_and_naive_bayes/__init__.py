@@ -1,0 +1,1 @@
+"""5. Plug-in and naive Bayes."""

@@ -1,0 +1,1 @@
+"""7. Least squares and the perceptron."""

@@ -1,0 +1,1 @@
+"""9. Bayesian logistic regression and Laplace."""

@@ -1,0 +1,1 @@
+"""10. Your own data."""

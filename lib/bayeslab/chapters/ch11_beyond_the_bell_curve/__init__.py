@@ -1,0 +1,1 @@
+"""11. Beyond the bell curve."""

@@ -1,0 +1,1 @@
+"""12. Judging a classifier."""

@@ -1,0 +1,1 @@
+"""13. Curved boundaries and many classes."""

@@ -1,0 +1,1 @@
+"""Any problem as a lab, with any models in it."""

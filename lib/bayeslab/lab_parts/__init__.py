@@ -1,0 +1,1 @@
+"""What the labs of several chapters share: panels, handles, points and classes."""

@@ -1,0 +1,1 @@
+"""The workbench: every classifier side by side, on your own data."""
