@@ -208,16 +208,17 @@ def test_the_lecture_plan_finds_each_lab_on_the_screens_that_it_names(name):
             screens.setdefault(title[1], set()).add(screen)
     rows = re.findall(r"^\| [^|]+ \| (\d[^|]*) \|", plan, re.MULTILINE)
     assert rows
-    planned = {}
+    covered = set()
     for row in rows:
-        numbers, _, topic = row.rpartition(", ")
-        spans = re.findall(r"(\d+)(?:–(\d+))?", numbers or topic)
+        spans = re.findall(r"(\d+)(?:–(\d+))?", re.match(r"(?:[\d–, ]|and )+", row)[0])
         named = {n for first, last in spans for n in range(int(first), int(last or first) + 1)}
         assert max(named) <= screen, row
-        planned.setdefault(topic, []).append(named)
-    assert screens.keys() <= planned.keys(), "the plan must name each lab by its title"
-    for title in screens:
-        assert all(named & screens[title] for named in planned[title]), title
+        for title in filter(row.endswith, screens):
+            assert named & screens[title], row
+            covered.add(title)
+    rest = " ".join(line for line in plan.splitlines() if not line.startswith("|"))
+    left_out = [title for title in screens.keys() - covered if title not in rest]
+    assert left_out == [], "a plan names each lab by its title, in a row or as optional"
 
 
 @pytest.mark.slow

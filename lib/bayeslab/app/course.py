@@ -18,7 +18,7 @@ RECORD = ".bayeslab.json"  # {"sha256": {notebook: digest of the copy that bayes
 
 
 class CourseError(Exception):
-    """Something that the reader can put right, in words for them."""
+    """This is something that the reader can put right, in words for them."""
 
 
 def notebooks() -> list[Path]:
@@ -26,7 +26,7 @@ def notebooks() -> list[Path]:
 
 
 def chapter(number: str) -> Path:
-    """By its number, or an appendix by its letter."""
+    """Find a chapter by its number, or an appendix by its letter."""
     chapters = {path.name.partition("_")[0].removeprefix("0"): path for path in notebooks()}
     if (key := str(int(number)) if number.isdecimal() else number.upper()) not in chapters:
         listing = "".join(
@@ -65,7 +65,9 @@ def copy_to(folder: Path) -> tuple[list[str], list[str]]:
 
 
 def changed_originals() -> list[str]:
-    """In a clone: the files in notebooks/ that hold someone's work, which git does not have."""
+    """In a clone, give the files in notebooks/ that hold someone's work, which
+    git does not have.
+    """
     if not IN_CLONE or not shutil.which("git"):
         return []
     ask = ["git", "ls-files", "-z", "--modified", "--others", "--exclude-standard"]
@@ -86,7 +88,7 @@ def _digest(content: bytes) -> str:
 
 
 def write_whole(target: Path, content: bytes) -> None:
-    """Whole or not at all: half a notebook would pass for the reader's work."""
+    """Write it whole or not at all: half a notebook would pass for the reader's work."""
     partial = target.with_name(f".{target.name}.{uuid4().hex}.partial")
     partial.write_bytes(content)
     partial.replace(target)

@@ -31,7 +31,8 @@ def open_course(folder: Path, flags: list[str]) -> None:
         def initialize_server(cls, *arguments: Any, **options: Any) -> Any:
             server = LabApp.initialize_server(*arguments, **options)
             token = server.identity_provider.token
-            url = f"{server.connection_url}lab/tree/{START_PAGE}{f'?token={token}' * bool(token)}"
+            url = f"{server.connection_url}lab/tree/{START_PAGE}"
+            url += f"?token={token}" if token else ""
             server.identity_provider.token_generated = False  # or it prints the address too
             server.io_loop.add_callback(announce, url, server.open_browser)
             return server

@@ -8,7 +8,7 @@ from bayeslab._saving import drop_lab_widgets
 
 
 class PromptConnection(ZMQChannelsWebsocketConnection):
-    """Sends each message at once. By default TCP holds a small one back for up to 40 ms."""
+    """It sends each message at once. By default TCP holds a small one back for up to 40 ms."""
 
     def connect(self) -> Any:
         self.websocket_handler.set_nodelay(True)

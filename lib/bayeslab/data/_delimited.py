@@ -40,7 +40,9 @@ def _has_only_decimal_commas(line: str) -> bool:
 
 
 def _typical_lines(text: str) -> str:
-    """A short sample with no title, footnote or damaged row, any of which defeats the sniffer."""
+    """Give a short sample with no title, footnote or damaged row, any of which
+    defeats the sniffer.
+    """
     top = text[:200_000].splitlines()[:200]
     lines = [line for line in top if line.strip(_SEPARATORS + " ") and {*line} & {*_SEPARATORS}]
     lines.sort(key=lambda line: sum(map(line.count, _SEPARATORS)))
@@ -51,7 +53,7 @@ def _typical_lines(text: str) -> str:
 
 
 def rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row's cells, with the number of the line on which it starts."""
+    """Give each row's cells, with the number of the line on which it starts."""
     quoting: Any = csv.QUOTE_MINIMAL
     if separator == " ":
         text = text.replace("\t", " ")

@@ -34,7 +34,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff"))
 
 @dataclass(frozen=True)
 class Grid:
-    """Only the rows that hold something. `separator` is None for a workbook or ARFF."""
+    """It holds only the rows that hold something. `separator` is None for a workbook or ARFF."""
 
     cells: Cells
     row_numbers: NDArray[np.intp]  # as an editor or a spreadsheet counts them
@@ -68,7 +68,7 @@ def read_grid(content: bytes, notes: list[str]) -> Grid:
 
 
 def tidy(text: str) -> str:
-    """Without what cannot be seen: outer spaces, and accents stored apart from their letters."""
+    """Remove what cannot be seen: outer spaces, and accents stored apart from their letters."""
     return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
 
 

@@ -23,7 +23,7 @@ class Start(NamedTuple):
 
 
 class _Look(NamedTuple):
-    """How one row compares with the columns below it."""
+    """It says how one row compares with the columns below it."""
 
     filled: int
     words: int  # in columns of numbers
@@ -33,7 +33,7 @@ class _Look(NamedTuple):
 
 
 def without_units(grid: Grid, notes: list[str]) -> tuple[Grid, str | None]:
-    """Without the rows between the names and the data, and the name that they mark as the class."""
+    """Remove the rows between the names and the data, and give any name they mark as the class."""
     top = [[tidy(cell) for cell in row] for row in grid.cells[:_SAMPLE].tolist()]
 
     def is_about(i: int) -> bool:
@@ -51,7 +51,7 @@ def without_units(grid: Grid, notes: list[str]) -> tuple[Grid, str | None]:
         if any(map(marks_that_fit, row)):
             break
         if sum(map(bool, row)) >= max(2, sum(map(bool, top[i + 1]))) and is_about(i + 1):
-            gone = [i + 1] + [i + 2] * is_about(i + 2)
+            gone = [i + 1, i + 2] if is_about(i + 2) else [i + 1]
             notes.append(f"Left out {rows(grid.row_numbers[gone])}: units or types, not data.")
             kept = (np.delete(a, gone, 0) for a in (grid.cells, grid.row_numbers, grid.lengths))
             marked = dict(zip(top[gone[-1]], row, strict=True)).get("class")
@@ -90,7 +90,7 @@ def find_start(grid: Grid) -> Start:
 
 
 def _has_numbers_for_names(grid: Grid, row: int, look: _Look) -> bool:
-    """The 0, 1, 2 of pandas; or years or wavelengths, beside a word that is no class."""
+    """Recognise pandas' 0, 1, 2, or years or wavelengths, beside a word that is no class."""
     cells = [cell.strip() for cell in grid.cells[row].tolist() if cell.strip()]
     if len(cells) > 2 and cells == [str(j) for j in range(len(cells))]:
         return True

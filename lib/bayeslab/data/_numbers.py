@@ -31,7 +31,7 @@ _PLAIN = {
 
 
 def value(text: str, mark: str) -> float:
-    """The number that `text` is when `mark` is the decimal mark, or NaN."""
+    """Give the number that `text` is when `mark` is the decimal mark, or NaN."""
     return float(text.translate(_PLAIN[mark])) if _NUMBER[mark].fullmatch(text) else np.nan
 
 
@@ -40,7 +40,7 @@ def marks_that_fit(text: str) -> list[str]:
 
 
 def proven_mark(cells: Cells) -> str | None:
-    """The decimal mark of most cells that can be read only one way: 1,5 can, but not 1,500."""
+    """Give the decimal mark of most cells that can be read only one way: 1,5 can, but not 1,500."""
     sample = cells[:: 1 + len(cells) // 500].tolist()
     proofs = Counter(fits[0] for fits in map(marks_that_fit, sample) if len(fits) == 1)
     return max(proofs, key=proofs.__getitem__, default=None)
@@ -59,7 +59,7 @@ def holding(cells: Cells, character: str) -> NDArray[np.bool_]:
 
 
 def values(cells: Cells, mark: str) -> NDArray[np.float64]:
-    """`value` for each cell. What is not a finite number becomes NaN."""
+    """Give `value` for each cell. What is not a finite number becomes NaN."""
     numbers = _converted(cells, mark)
     return np.where(np.isfinite(numbers), numbers, np.nan)
 

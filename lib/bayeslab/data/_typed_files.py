@@ -24,7 +24,9 @@ _FAR = {
 
 
 def workbook_rows(content: bytes, notes: list[str]) -> Iterator[tuple[int, list[str]]]:
-    """The numbered rows of the first sheet that holds a table. Formulas give their saved values."""
+    """Give the numbered rows of the first sheet that holds a table. Formulas give their saved
+    values.
+    """
     try:
         _check_sheet(content, 0)
         book = CalamineWorkbook.from_filelike(BytesIO(content))

@@ -25,7 +25,8 @@ def load_dataset(
     label: str | None = None,
     keep_gaps: bool = False,
 ) -> Dataset:
-    """ "penguins", "wdbc", "wine", "challenger", "iris" or "spam", less rows that lack a feature.
+    """Load "penguins", "wdbc", "wine", "challenger", "iris" or "spam", less rows that lack a
+    feature.
 
     `label` and `keep_gaps` are as for `read_dataset`.
 

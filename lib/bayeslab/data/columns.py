@@ -39,7 +39,9 @@ class Column:
 
     @cached_property
     def is_identifier(self) -> bool:
-        """Whole numbers that are named so, or so close together that measurements would recur."""
+        """Look for whole numbers that are named so, or so close together that measurements would
+        recur.
+        """
         numbers = self.numbers[~self.missing]
         if not ((numbers % 1 == 0) & (np.abs(numbers) < 2**62)).all() or self.kind != "numbers":
             return False
@@ -90,7 +92,9 @@ def read_columns(
 def _decimal_mark(
     cells: Cells, proven: str | None, in_file: set[str], separator: str | None
 ) -> str | None:
-    """The column's own, else the file's, else what its separator implies. None if in doubt."""
+    """Take the column's own mark, else the file's, else what its separator implies. None if in
+    doubt.
+    """
     used = {mark for mark in ".," if _numbers.holding(cells, mark).any()}
     if proven or not used:
         return proven or "."

@@ -54,10 +54,11 @@ def table_at(path: str | PathLike[str]) -> Table:
 def choose(
     table: Table, label: str | None, features: Sequence[str] | None, keep_gaps: bool = False
 ) -> Dataset:
-    """The data set that has these columns of the table as its label and features."""
+    """Give the data set that has these columns of the table as its label and features."""
     notes = list(table.notes)
     target, why = table.likely_label() if label is None else (table.column(label), "")
-    notes += [f"The label is {quoted(target.name)}: {why}."] * bool(why)
+    if why:
+        notes.append(f"The label is {quoted(target.name)}: {why}.")
     if features is None:
         chosen = _columns_of_numbers(table, target, notes)
     else:

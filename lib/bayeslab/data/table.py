@@ -24,7 +24,7 @@ class Table:
     marked: str | None = None  # the name of the column that the file itself calls the class
 
     def likely_label(self) -> tuple[Column, str]:
-        """The last column, unless there is a reason, which is then given."""
+        """Give the last column, unless there is a reason, which is then given."""
         *_, before, last = (column for column in self.columns if column.kind != "empty")
         if self.marked:
             return self.column(self.marked), "the file marks it as the class"
@@ -33,7 +33,9 @@ class Table:
         return last, ""
 
     def column(self, name: object) -> Column:
-        """By its exact name, or else whatever its letter case, spaces and underscores."""
+        """Find a column by its exact name, or else whatever its letter case, spaces and
+        underscores.
+        """
         found = [column for column in self.columns if column.name == tidy(str(name))]
         found = found or [c for c in self.columns if _loosely(c.name) == _loosely(str(name))]
         if len(found) != 1:
@@ -86,7 +88,7 @@ def _end(grid: Grid) -> int:
 
 
 def _header(grid: Grid, start: Start, body: slice, notes: list[str]) -> list[str]:
-    """A name for each column of the grid, "" where there is none."""
+    """Give a name for each column of the grid, "" where there is none."""
     cells, lengths, line = grid.cells[body], grid.lengths[body], grid.row_numbers[start.row]
     if start.is_header:
         header, width = list(map(tidy, grid.cells[start.row].tolist())), grid.lengths[start.row]

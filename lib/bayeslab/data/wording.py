@@ -12,7 +12,7 @@ def quoted(text: object) -> str:
 
 
 def some(items: Sequence[Any], most: int = 5) -> str:
-    """The first few, and how many more there are."""
+    """Give the first few, and how many more there are."""
     shown = ", ".join(map(str, items[:most]))
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 

@@ -42,7 +42,7 @@ def explore(
 
 
 class Explorer(LiveLab):
-    """What `explore` returns."""
+    """This is what `explore` returns."""
 
     def __init__(
         self,
@@ -70,5 +70,5 @@ class Explorer(LiveLab):
 
     @property
     def problem(self) -> BayesClassifier:
-        """The classifier as it now stands."""
+        """Give the classifier as it now stands."""
         return self._setup.problem(self.settings)

@@ -47,7 +47,9 @@ def your_classifier(
 
 
 class OwnWork(Setup):
-    """A problem with the reader's answer in it, and the verdict on that answer as it now runs."""
+    """This is a problem with the reader's answer in it, and the verdict on that answer as it now
+    runs.
+    """
 
     def __init__(self, exercise: Exercise, showing: Showing, answer: Any) -> None:
         self._exercise, self._showing, self._answer = exercise, showing, answer
@@ -112,7 +114,7 @@ def _reported(report: Any, work: Any, truth: BayesClassifier, sample: Any) -> st
 
 
 def _first_difference(ax: Axes, setup: Setup, truth: BayesClassifier, made: Any) -> str:
-    """Among cases drawn from the classes, the first that the library decides otherwise."""
+    """Among cases drawn from the classes, give the first that the library decides otherwise."""
     right, X = made.get(LIBRARY, truth), truth.sample(2000, seed=1)[0]
     if isinstance(right, str) or truth.dim > 2:
         return ""

@@ -23,7 +23,7 @@ _MOST_BARS_TO_EDIT = 8
 
 @dataclass(frozen=True)
 class Parameter:
-    """One number, with the track of its slider and the limits of what may be typed."""
+    """This is one number, with the track of its slider and the limits of what may be typed."""
 
     label: str
     value: float
@@ -60,7 +60,9 @@ def share(label: str, value: float) -> Parameter:
 
 @dataclass
 class Part:
-    """A class, or one component of a mixture. `parameters` are keyed by their settings' names."""
+    """This is a class, or one component of a mixture. `parameters` are keyed by their settings'
+    names.
+    """
 
     k: int
     name: str
@@ -125,7 +127,7 @@ def _part(part: Part, tag: str, view: Array, features: list[str]) -> Part:
 
 
 def _without_units(features: list[str]) -> list[str]:
-    """To fit beside a slider, unless only their units tell them apart."""
+    """Drop the units to fit beside a slider, unless only their units tell them apart."""
     short = [_UNIT.split(name)[0] for name in features]
     return short if len(set(short)) == len(short) else features
 
@@ -172,7 +174,7 @@ def normalised(weights: Any) -> Array:
 
 
 def width_handle(ax: Axes, part: Part, settings: Settings, scale: float) -> None:
-    """On the right flank, where five sixths of the part lie to the left."""
+    """Put a handle on the right flank, where five sixths of the part lie to the left."""
     density, [moves], [widens] = part.density(settings), part.moves, part.widens
     x = np.interp(0.84, density.tails(density.landmarks)[0], density.landmarks)
     if (reach := x - settings[moves]) > 0:
@@ -192,7 +194,9 @@ def width_handle(ax: Axes, part: Part, settings: Settings, scale: float) -> None
 
 
 def plane_handles(ax: Axes, part: Part, settings: Settings) -> None:
-    """On the mean and, for the part in hand, on the rightmost and highest points of its ellipse."""
+    """Put handles on the mean and, for the part in hand, on the rightmost and highest points of its
+    ellipse.
+    """
     colour, mean = style.colour(part.k), np.array([settings[name] for name in part.moves])
 
     def shift(x: float, y: float) -> dict[str, Any]:

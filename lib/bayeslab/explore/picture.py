@@ -87,7 +87,7 @@ def sample_of(truth: BayesClassifier, n: int, seed: int) -> tuple[Any, Any]:
 
 @lru_cache(maxsize=12)
 def rule_of(contender: Contender, truth: BayesClassifier, n: int, seed: int) -> Rule | str:
-    """Or in words, why there is none."""
+    """Give the fitted rule, or say in words why there is none."""
 
     def make(n: int) -> Rule:
         X, y = sample_of(truth, n, seed)
@@ -213,7 +213,7 @@ def _measures(
     if costed:
         found |= {f"risk, {name}": cost(rule) for name, rule in made.items()}
         found["Bayes risk" if made else "risk r"] = cost(truth)
-    columns = setup.drawn_names + ["reject"] * (shaded._reject is not None)
+    columns = setup.drawn_names if shaded._reject is None else [*setup.drawn_names, "reject"]
     title = f"{whose if made else 'confusion'} (%): row = truth, column = decision"
     table = Table(title, setup.drawn_names, columns, cells)
     if truth.dim > 1 or made:
@@ -224,7 +224,7 @@ def _measures(
 
 
 def _confusion(truth: BayesClassifier, rule: Rule) -> tuple[Any, int]:
-    """And how many decimals of a percentage its method earns."""
+    """Give the confusion matrix, and how many decimals of a percentage its method earns."""
     try:
         return rule.confusion(truth), 1 if isinstance(rule, AnyRule) and truth.dim > 1 else 2
     except NoExactMethod:
@@ -284,7 +284,10 @@ def _line(
     every = cuts.thresholds()
     near = np.sort(np.abs(every - view.mean()).argsort()[:4])
     listed = [f"{t:z.4g}" if decimals > 6 else f"{t:z,.{decimals}f}" for t in every[near]]
-    listed = ["…"] * (0 not in near) + listed + ["…"] * (len(every) - 1 not in near)
+    if 0 not in near:
+        listed.insert(0, "…")
+    if len(every) - 1 not in near:
+        listed.append("…")
     shown = "; ".join(listed).replace("-", "−") if len(every) else "none"
     return ({} if truth.densities[0].text else {"thresholds": shown}) | _at_probe(
         setup, truth, [probe]

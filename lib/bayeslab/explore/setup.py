@@ -51,7 +51,9 @@ def contender(name: str, model: Any) -> Contender:
 
 
 def _fits_alike(part: Any) -> bool:
-    """Whether it is only our estimators, scikit-learn's and plain values, with any seed fixed."""
+    """Say whether it is only our estimators, scikit-learn's and plain values,
+    with any seed fixed.
+    """
     if isinstance(part, list | tuple):
         return all(map(_fits_alike, part))
     if type(part).__module__.startswith(("bayeslab.", "sklearn.")) and hasattr(part, "get_params"):
@@ -61,7 +63,7 @@ def _fits_alike(part: Any) -> bool:
 
 
 class Setup:
-    """All that is fixed about one problem's lab."""
+    """This is all that is fixed about one problem's lab."""
 
     def __init__(self, problem: BayesClassifier, contenders: list[Contender]) -> None:
         _check(problem, contenders)
@@ -185,13 +187,11 @@ class Setup:
         return found
 
     def probe_names(self) -> list[str]:
-        return [[], ["probe"], ["probe_x1", "probe_x2"]][
-            self.original.dim * (self.original.dim < 3)
-        ]
+        return {1: ["probe"], 2: ["probe_x1", "probe_x2"]}.get(self.original.dim, [])
 
     def hidden(self, settings: Settings) -> set[str]:
         """Only one part's sliders, or the losses, are on show at a time."""
-        shown = {"loss", "reject", *["reject_cost"] * settings["reject"]}
+        shown = {"loss", "reject", "reject_cost"} if settings["reject"] else {"loss", "reject"}
         for part in self.parts:
             if part.name == settings["adjust"]:
                 shown = {*part.parameters, f"weight{part.k + 1}"}

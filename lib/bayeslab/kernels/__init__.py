@@ -4,7 +4,7 @@ A kernel checks nothing: the estimators and `BayesClassifier` check and prepare 
 Read the files in this order, with the chapters beside them.
 
     bayes.py               1 to 4   posteriors, the decision of least risk, error and risk
-    gaussian.py            1 to 3   the Gaussian density, its tails and its projections
+    gaussian.py            1-3, 6   the Gaussian density, its tails and its projections
     estimates.py           5, 6     priors, means and covariances from data
     naive_bayes.py         5        independent features
     lda_qda.py             6        LDA, QDA and Fisher's directions

@@ -24,7 +24,7 @@ def with_ones(X: Array) -> Array:
 def weighted_outer_sum(X: Array, weights: Array) -> Array:
     """Give Σ weight_i x_i x_iᵀ over the rows of X, for weights of 0 or more. The result is (d, d).
 
-    It is BᵀB, where row i of B is √weight_i x_i. A block of rows at a time is quickest.
+    It is BᵀB, where row i of B is √weight_i x_i. A block of rows fits in the processor's cache.
     """
     total = np.zeros((X.shape[1], X.shape[1]))
     for start in range(0, len(X), 2048):

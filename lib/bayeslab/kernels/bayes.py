@@ -47,6 +47,9 @@ def conditional_risks(posteriors: Array, loss: Array) -> Array:
 def least_risk(posteriors: Array, loss: Array) -> Array:
     """Apply the Bayes rule: for each case, take the decision i whose ℓ_i(x) is least.
 
+    For two classes this is the likelihood-ratio test: decide ω₂ where p(x|ω₂) / p(x|ω₁) exceeds
+    (λ₁₂ − λ₁₁) P(ω₁) / ((λ₂₁ − λ₂₂) P(ω₂)), if mistakes cost more than right decisions.
+
     A tie goes to the lowest i. Shapes: (n, M) and (M, K). The result is (n,).
     """
     return conditional_risks(posteriors, loss).argmin(axis=-1)
@@ -76,11 +79,13 @@ def risk(confusion: Array, loss: Array, priors: Array) -> float:
 
 
 def error_probability(confusion: Array, priors: Array) -> float:
-    """Give P_e = Σ_k P(ω_k) Σ_{i≠k} C_ki, which is the risk under 0-1 loss. Shapes: (M, M).
+    """Give P_e = Σ_k P(ω_k) Σ_{i≠k} C_ki, which is the risk under 0-1 loss.
 
-    The mistakes are added up, because 1 − P(right) would round a tiny error to 0.
+    A last column of rejections is left out, since they are not mistakes. The mistakes are added
+    up, because 1 − P(right) would round a tiny error to 0.
     """
-    return risk(confusion, zero_one_loss(len(priors)), priors)
+    M = len(priors)
+    return risk(confusion[:, :M], zero_one_loss(M), priors)
 
 
 def wilson_interval(mistakes: Array | float, n: Array | float) -> tuple[Array, Array]:

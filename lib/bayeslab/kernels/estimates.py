@@ -34,11 +34,11 @@ def mean_and_variances(X: Array) -> tuple[Array, Array]:
 
 
 def pooled_covariance(covs: Array, shares: Array) -> Array:
-    """Average the classes' covariances by their shares of the rows: Σ = Σ_k (n_k / n) Σ_k.
+    """Average the classes' covariances by their shares of the rows: Σ̂ = (n₁/n) Σ̂₁ + (n₂/n) Σ̂₂ + ….
 
-    Shapes: (M, d, d) and (M,) give (d, d).
+    It takes covariances, not points. Shapes: (M, d, d) and (M,) give (d, d).
     """
-    return np.tensordot(shares, covs, axes=1)
+    return np.einsum("k,kij->ij", shares, covs)
 
 
 def between_covariance(means: Array, shares: Array) -> Array:
@@ -51,5 +51,8 @@ def between_covariance(means: Array, shares: Array) -> Array:
 
 
 def shrink(cov: Array, D: Array, s: float) -> Array:
-    """Move a covariance the share s of the way to the diagonal matrix D: (1 − s) Σ + s D."""
+    """Move a covariance the share s of the way to the diagonal matrix D: (1 − s) Σ + s D.
+
+    LDA and QDA put each feature's variance over all the training points on the diagonal of D.
+    """
     return (1 - s) * cov + s * D

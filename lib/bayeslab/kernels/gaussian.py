@@ -13,11 +13,11 @@ from bayeslab.kernels.arrays import Array
 def squared_mahalanobis(X: Array, mean: Array, cov: Array) -> Array:
     """Give Δ² = (x − μ)ᵀ Σ⁻¹ (x − μ) for each row of X, with shape (n,).
 
-    Write Σ = UᵀU, with U triangular. Then z = U⁻ᵀ(x − μ) is x in units of the class's own
-    standard deviations, and Δ² = zᵀz.
+    `cholesky` finds a square root of Σ: a triangular U with Σ = UᵀU. Then z = (U⁻¹)ᵀ(x − μ) is x
+    in units of the class's own standard deviations, and Δ² = zᵀz.
     """
     U = cholesky(cov).T
-    Z = inv(U).T @ (X.T - mean[:, None])  # one column for each x
+    Z = inv(U).T @ (np.atleast_2d(X).T - mean[:, None])  # one column for each x
     return np.einsum("dn,dn->n", Z, Z)  # the sum of the squares in each column
 
 
@@ -40,6 +40,8 @@ def projection(w: Array, mean: Array, cov: Array) -> tuple[float, float]:
     """Give the mean μᵀw and the standard deviation √(wᵀΣw) of the score xᵀw, which is Gaussian.
 
     So the error of a linear rule is that of a threshold on one feature: see `gaussian_tails`.
+    For LDA with equal priors, that error comes to Φ(−Δ/2). `cholesky` gives an L with Σ = LLᵀ, so
+    wᵀΣw is the squared length of wᵀL, which cannot round to a negative number.
     """
     return float(mean @ w), float(np.linalg.norm(w @ cholesky(cov)))
 

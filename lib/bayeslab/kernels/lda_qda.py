@@ -20,6 +20,7 @@ def lda_weights(means: Array, cov: Array, priors: Array) -> tuple[Array, Array]:
         w_k = Σ⁻¹μ_k        w_k0 = −½ μ_kᵀw_k + ln P(ω_k).
 
     It gives W, with one w_k in each row, and the w_k0. Their shapes are (M, d) and (M,).
+    For two classes, the boundary's w = Σ⁻¹(μ₂ − μ₁) is W[1] − W[0], and likewise for w₀.
     """
     W = _inverse_times(cov, means.T).T
     return W, -(means * W).sum(axis=1) / 2 + ln(priors)
@@ -49,17 +50,18 @@ def fisher_ratio(w: Array, means: Array, cov: Array) -> Array:
     return gap**2 / variance
 
 
-def fisher_directions(means: Array, cov: Array, priors: Array) -> Array:
+def fisher_directions(means: Array, cov: Array, shares: Array) -> Array:
     """Find the directions w with the largest J(w) = wᵀS_B w / wᵀS_W w, the best one first.
 
     They solve S_B w = J S_W w. Both matrices are divided by n here, so S_W is the pooled Σ.
     There are at most M − 1 of them, and they are the columns of the result. Each has wᵀΣw = 1.
-    For two classes the only one is a multiple of Σ⁻¹(μ₂ − μ₁), the direction of LDA.
+    The sign of each is arbitrary. For two classes the only one is a multiple of Σ⁻¹(μ₂ − μ₁), the
+    direction of LDA, and this J is `fisher_ratio` times n₁n₂/n². `shares` holds the n_k / n.
     """
-    _, directions = eigh(between_covariance(means, priors), cov)  # by rising J
+    _, directions = eigh(between_covariance(means, shares), cov)  # by rising J
     return directions[:, ::-1][:, : len(means) - 1]
 
 
 def _inverse_times(cov: Array, B: Array) -> Array:
-    """Give Σ⁻¹B by Cholesky's method, whose accuracy does not depend on the features' units."""
+    """Give Σ⁻¹B, as `solve(cov, B)` does, but with an accuracy that does not depend on units."""
     return cho_solve(cho_factor(cov), B)

@@ -1,7 +1,8 @@
 """Chapter 8: logistic regression for two classes, P(y|x) = s(y xᵀw), with s(a) = 1 / (1 + e⁻ᵃ).
 
 X is (n, d), with w₀ folded into w: see `with_ones`. The labels y are −1 and +1, with shape (n,).
-The matrix `penalty` is αI for the prior N(0, I/α). A 0 on its diagonal leaves that weight free.
+The matrix `penalty` is `alpha * np.eye(d)` for the prior N(0, I/α). A 0 on its diagonal leaves
+that weight free. The sigmoid s is scipy's `expit`, which does not overflow.
 """
 
 import numpy as np
@@ -25,15 +26,16 @@ def logistic_loss(w: Array, X: Array, y: Array) -> Array:
 def logistic_gradient(w: Array, X: Array, y: Array) -> Array:
     """Give ∇L = −Σ s(−m_i) y_i x_i, with shape (d,).
 
-    s(−m_i) is the probability that the model gives to the wrong label of point i.
+    s(−m_i) is the probability that the model gives to the wrong label of point i. With labels
+    t = (y + 1)/2, which are 0 and 1, the same gradient is Σ (s(x_iᵀw) − t_i) x_i.
     """
     return -(sigmoid(-margins(w, X, y)) * y) @ X
 
 
 def logistic_hessian(w: Array, X: Array) -> Array:
     """Give H = Σ s_i (1 − s_i) x_i x_iᵀ, where s_i = s(x_iᵀw), with shape (d, d)."""
-    s = sigmoid(-np.abs(X @ w))  # s_i or 1 − s_i, whichever is smaller and so keeps its digits
-    return weighted_outer_sum(X, s * (1 - s))
+    smaller = sigmoid(-np.abs(X @ w))  # the smaller of s_i and 1 − s_i does not round to 1
+    return weighted_outer_sum(X, smaller * (1 - smaller))
 
 
 def logistic_newton(
@@ -41,8 +43,10 @@ def logistic_newton(
 ) -> tuple[Array, Array]:
     """Minimise E(w) = L(w) + ½ wᵀ·penalty·w by Newton's method, w ← w − H⁻¹∇E, from this w.
 
-    It stops at the minimum, or after `steps` steps, or once E is as low as `enough`, since
-    separable data have no minimum. It gives each w on the way, one to a row, and E at each.
+    E is the penalised loss, and g and H are its gradient and Hessian. It stops at the minimum, or
+    after `steps` steps, or once E is as low as `enough`. Separable data with no penalty have no
+    minimum, so give them an `enough` such as 0.001. It gives each w on the way, one to a row,
+    and E at each.
     """
 
     def E(w: Array) -> float:

@@ -16,14 +16,15 @@ from bayeslab.kernels.descent import TOLERANCE, downhill, newton_step
 def cross_entropy(scores: Array, y: Array) -> float:
     """Give −Σ_i ln P(y_i|x_i) from the scores, which have shape (n, M).
 
-    Each term is ln(1 + Σ e^(a_k − a_y)), where the sum is over the wrong classes k.
+    It takes scores, not probabilities, which can round to 0. For two classes it equals
+    `logistic_loss`. Each term is ln(1 + Σ e^(a_k − a_y)), summed over the wrong classes k.
     """
     rows = np.arange(len(y))
-    leads = scores - scores[rows, y][:, None]
-    leads[rows, y] = -np.inf  # this leaves the right class out of the sum
-    top = leads.max(axis=1)  # it is taken out of the sum, so that exp cannot overflow
-    wrong = top + np.log(np.exp(leads - top[:, None]).sum(axis=1))
-    return float(np.logaddexp(0, wrong).sum())
+    gaps = scores - scores[rows, y][:, None]  # a_k − a_y
+    gaps[rows, y] = -np.inf  # this leaves the right class out of the sum
+    largest = gaps.max(axis=1)  # it is taken out of the sum, so that exp cannot overflow
+    log_sum = largest + np.log(np.exp(gaps - largest[:, None]).sum(axis=1))
+    return float(np.logaddexp(0, log_sum).sum())  # ln(1 + the sum)
 
 
 def softmax_gradient(W: Array, X: Array, y: Array) -> Array:

@@ -11,7 +11,10 @@ BAYES = np.array([0.0, 2, 2])  # (w₀, w₁, w₂) of its log odds
 
 
 def drawn(seed: int, each: int = 6) -> tuple[Point, ...]:
-    """Points from the two classes, taking turns. With one seed, more points only add to fewer."""
+    """Give points from the two classes, taking turns.
+
+    With one seed, more points only add to fewer.
+    """
     first, second = (
         density.sample(each, 2 * seed + k).round(1).tolist()
         for k, density in enumerate(TRUTH.classes)

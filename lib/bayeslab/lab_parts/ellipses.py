@@ -20,7 +20,9 @@ VIEW = (-6.0, 6.0)
 
 
 class Ellipse(NamedTuple):
-    """A class's mean, its spreads along and across its axis, and that axis's angle in degrees."""
+    """This holds a class's mean, its spreads along and across its axis, and that axis's angle in
+    degrees.
+    """
 
     x: float
     y: float
@@ -37,7 +39,7 @@ class Ellipse(NamedTuple):
 
 
 def names(k: int, shape_of: int | None = None) -> list[str]:
-    """The settings of class k, which may borrow its covariance from class `shape_of`."""
+    """Give the settings of class k, which may borrow its covariance from class `shape_of`."""
     i, j = k + 1, (k if shape_of is None else shape_of) + 1
     return [f"mean{i}_x", f"mean{i}_y", f"length{j}", f"width{j}", f"angle{j}"]
 
@@ -64,7 +66,9 @@ def gaussian(ellipse: Ellipse) -> Gaussian:
 
 
 def draw(ax: Axes, ellipse: Ellipse, k: int, editing: bool, shape_of: int | None = None) -> None:
-    """The class, with a handle on its mean. While it is being edited, its axes have handles too."""
+    """Draw the class, with a handle on its mean. While it is being edited, its axes have handles
+    too.
+    """
     keep(ax, _outline, ellipse, k, editing)
     mean_x, mean_y, length, width, angle = names(k, shape_of)
     name, colour = style.subscript("ω", k), style.colour(k)

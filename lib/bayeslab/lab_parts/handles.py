@@ -63,7 +63,7 @@ def lift_weight(setting: str, weight: float, others: float, height: float) -> Ch
 
 
 def plane_probe(ax: Axes, x: float, y: float, offset: tuple[float, float]) -> None:
-    """A handle for the settings probe_x1 and probe_x2. Near an edge its name changes sides."""
+    """Draw a handle for the settings probe_x1 and probe_x2. Near an edge its name changes sides."""
     place = ax.transLimits.transform((x, y))
     right, up = np.where(np.abs(place + np.divide(offset, 160) - 0.5) > 0.5, -1, 1) * offset
     marks.curve(ax, [x], [y], marker="+", ms=9, color=style.INK, zorder=7)

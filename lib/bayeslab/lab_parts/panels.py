@@ -14,7 +14,7 @@ from bayeslab.theory.gaussian import Gaussian
 
 
 def line_panel(ax: Axes, xlim: tuple[float, float], xlabel: str = "x") -> Axes:
-    """Axes for weighted densities. `fit_peaks` gives them their height."""
+    """Make axes for weighted densities. `fit_peaks` gives them their height."""
     ax.set(xlim=xlim, xlabel=xlabel, ylabel="P(ω) p(x | ω)")
     ax.locator_params(axis="y", nbins=5, steps=[1, 2, 5, 10])
     # Of one width, so that a change of scale does not push the panel sideways.
@@ -37,14 +37,16 @@ def fit_top(ax: Axes, height: float) -> float:
 
 
 def plane_panel(ax: Axes, xlim: tuple[float, float], ylim: tuple[float, float]) -> Axes:
-    """Axes for two features on one scale."""
+    """Make axes for two features on one scale."""
     ax.set(xlim=xlim, ylim=ylim, xlabel="x₁", ylabel="x₂", aspect="equal")
     ax.spines[:].set_visible(True)
     return ax
 
 
 def outcome_panel(ax: Axes, xlim: tuple[float, float], xlabel: str, ylabel: str) -> Axes:
-    """Axes for one feature and a probability, with room for points piled above 1 and below 0."""
+    """Make axes for one feature and a probability, with room for points piled
+    above 1 and below 0.
+    """
     ax.set(xlim=xlim, ylim=(-0.16, 1.16), yticks=[0, 0.5, 1], xlabel=xlabel, ylabel=ylabel)
     return ax
 

@@ -42,6 +42,6 @@ def fit_points(ax: Axes, X: Array, usual: Any) -> Array:
 
 
 def arrays(points: Sequence[Point]) -> tuple[Array, Indices]:
-    """The value of a `Points` control as X and y."""
+    """Give the value of a `Points` control as X and y."""
     table = np.reshape(points, (-1, 3))
     return table[:, :2], table[:, 2].astype(np.intp)

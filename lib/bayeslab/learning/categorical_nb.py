@@ -54,7 +54,7 @@ class CategoricalNB(Probabilistic):
         return np.where(zeros == zeros.min(axis=1, keepdims=True), scores, -np.inf)
 
     def factors(self, X: NDArray[Any]) -> Array:
-        """P(x_j|ω_k), shape (d, n, M), or 1 where the category is unseen."""
+        """Give P(x_j|ω_k), shape (d, n, M), or 1 where the category is unseen."""
         factors = np.ones((X.shape[1], len(X), len(self.classes_)))
         seen = False
         for j, table in enumerate(self.likelihoods_):

@@ -199,6 +199,6 @@ def _unprepared(X: Any, features: Sequence[str] | None, with_gaps: bool) -> Feat
 
 
 def _priors_only(y: Indices, M: int, training: Indices, held: Indices) -> HeldOut:
-    """The rule to beat: it looks at no feature."""
+    """Give the rule to beat: it looks at no feature."""
     priors = np.tile(np.bincount(y[training], minlength=M) / len(training), (len(held), 1))
     return HeldOut(priors.argmax(axis=1), priors, set())

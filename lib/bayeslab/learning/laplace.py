@@ -13,7 +13,7 @@ from bayeslab.theory.scoring import Rule
 
 
 class LaplaceLogistic(LogisticRegression):
-    """Prior N(0, I/α), posterior about N(`mean_`, `covariance_`). Two classes.
+    """For two classes, the prior N(0, I/α) gives a posterior of about N(`mean_`, `covariance_`).
 
     Both have w₀ first, if it is fitted. `mean_` is the MAP, as are `coef_` and `intercept_`.
     `predict_proba` and `log_loss` average over the posterior, by the probit approximation.
@@ -51,7 +51,7 @@ class LaplaceLogistic(LogisticRegression):
             self.log_evidence_ = kernels.laplace_log_evidence(self.losses_[-1], priors, self.root_)
 
     def score_moments(self, X: ArrayLike) -> tuple[Array, Array]:
-        """The posterior mean xᵀŵ and variance xᵀΣx of each row's score, both of shape (n,)."""
+        """Give the posterior mean xᵀŵ and variance xᵀΣx of each row's score, both of shape (n,)."""
         return kernels.score_moments(self.folded(X), self.mean_, self.root_)
 
     def scores(self, X: Array) -> Array:
@@ -60,13 +60,13 @@ class LaplaceLogistic(LogisticRegression):
         return np.column_stack([np.zeros(len(X)), log_odds])
 
     def sample_weights(self, n: int, seed: Seed = 0) -> Array:
-        """n draws from the Gaussian, one to a row, each laid out like `mean_`."""
+        """Give n draws from the Gaussian, one to a row, each laid out like `mean_`."""
         check_is_fitted(self)
         z = np.random.default_rng(seed).standard_normal((as_count(n, "n"), self.root_.shape[1]))
         return self.mean_ + z @ self.root_.T
 
     def predict_proba_sampled(self, X: ArrayLike, draws: int = 10_000, seed: Seed = 0) -> Array:
-        """P(ω_k|x) as the mean of s(xᵀw) over sampled weights, shape (n, 2)."""
+        """Give P(ω_k|x) as the mean of s(xᵀw) over sampled weights, shape (n, 2)."""
         rows = self.folded(X)
         weights = self.sample_weights(as_count(draws, "draws", least=1), seed)
         blocks = np.array_split(rows, 1 + len(rows) * draws // 1_000_000)  # to bound the memory
@@ -74,7 +74,7 @@ class LaplaceLogistic(LogisticRegression):
         return np.column_stack([1 - second, second])
 
     def ranking(self, X: ArrayLike) -> Array:
-        """The predictive log odds."""
+        """Give the predictive log odds."""
         return self.scores(self._checked(X))[:, 1]
 
     def _ranking_rule(self) -> Rule:

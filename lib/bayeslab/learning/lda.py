@@ -11,7 +11,8 @@ from bayeslab.numerics.checks import Array, Indices
 
 
 class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, PlugIn, LinearModel):
-    """The Bayes rule for estimated Gaussians that share the pooled covariance `covariance_`.
+    """This is the Bayes rule for estimated Gaussians that share the pooled covariance
+    `covariance_`.
 
     For two classes `coef_` is w, shape (d,), and `intercept_` is w₀; a positive score favours
     `classes_[1]`. For M classes they are (M, d) and (M,), and the posterior is their softmax.

@@ -13,7 +13,7 @@ from bayeslab.theory.sampling import training_set
 def learning_curve(
     model: Model, truth: BayesClassifier, sizes: Sequence[int], repeats: int
 ) -> tuple[Array, Array]:
-    """Mean exact true error, and mean training error, at each size. It refits `model`.
+    """Give mean exact true error, and mean training error, at each size. It refits `model`.
 
     Every size uses the seeds 0 … repeats − 1, which makes the curves smooth.
     """

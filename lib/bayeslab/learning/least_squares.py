@@ -9,7 +9,7 @@ from bayeslab.numerics.columns import standardise
 
 
 class LeastSquares(LinearModel):
-    """Minimises Σ (xᵀw + w₀ − target)². It gives no probabilities.
+    """It minimises Σ (xᵀw + w₀ − target)². It gives no probabilities.
 
     With two classes the targets are −1 and +1. With more, each class has a score of its own, whose
     target is 1 for its rows and 0 for the rest. A constant or redundant column gets weight 0.

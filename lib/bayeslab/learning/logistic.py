@@ -30,7 +30,7 @@ class _Fit(NamedTuple):
 
 
 class LogisticRegression(Probabilistic, LinearModel):
-    """Minimises the negative log likelihood plus (α/2)·wᵀw; softmax for more than two classes.
+    """It minimises the negative log likelihood plus (α/2)·wᵀw; softmax for more than two classes.
 
     w₀ is free unless `penalize_intercept`, so moving a feature's zero changes no prediction.
 
@@ -68,7 +68,10 @@ class LogisticRegression(Probabilistic, LinearModel):
         self.max_steps = max_steps
 
     def log_loss(self, X: ArrayLike, y: ArrayLike) -> float:
-        """The mean of −ln P(yᵢ|xᵢ). It stays finite where the probability itself rounds to 0."""
+        """Give the mean of −ln P(yᵢ|xᵢ).
+
+        It stays finite where the probability itself rounds to 0.
+        """
         scores = self.scores(self._checked(X))
         labels = as_labels(y, len(scores))
         matches = labels.astype(object)[:, None] == self.classes_.astype(object)
@@ -143,7 +146,7 @@ class LogisticRegression(Probabilistic, LinearModel):
         return _Fit(path, heights, is_flat(gradient(path[-1])))
 
     def _checked_settings(self, d: int) -> tuple[Array, int]:
-        """The penalty on each of w₀, w₁ … w_d, and the limit on steps."""
+        """Give the penalty on each of w₀, w₁ … w_d, and the limit on steps."""
         if self.solver not in _MAX_STEPS:
             raise ValueError(f'solver must be "newton" or "descent", not {self.solver!r}')
         if self.rate is not None and self.solver != "descent":

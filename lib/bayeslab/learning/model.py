@@ -19,7 +19,7 @@ from bayeslab.theory.scoring import Rule, Simulation
 
 
 class Model(ClassifierMixin, BaseEstimator, ABC):
-    """A scikit-learn classifier that also knows its true error.
+    """This is a scikit-learn classifier that also knows its true error.
 
     `under` holds the true classes. The labels in `classes_` are their names or their numbers.
     """
@@ -34,7 +34,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
 
     @abstractmethod
     def scores(self, X: Any) -> Array:
-        """(n, M) scores for checked rows. The largest decides."""
+        """Give (n, M) scores for checked rows. The largest decides."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from the rows of X and their labels y. A failed fit changes nothing."""
@@ -60,34 +60,34 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The decision for each row, in the labels that `fit` was given."""
+        """Give the decision for each row, in the labels that `fit` was given."""
         best = self.scores(self._checked(X)).argmax(axis=1)
         return self.classes_[best]
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """The share of rows that are classified correctly."""
+        """Give the share of rows that are classified correctly."""
         decisions = self.predict(X)
         right = decisions == as_labels(y, len(decisions), like=self.classes_)
         return float(np.average(right, weights=sample_weight))  # type: ignore[arg-type]
 
     def confusion(self, under: BayesClassifier) -> Array:
-        """P(decide i | truth k) for new points from `under`."""
+        """Give P(decide i | truth k) for new points from `under`."""
         return self.exact_rule().confusion(under)
 
     def error(self, under: BayesClassifier) -> float:
-        """P_e for new points from `under`."""
+        """Give P_e for new points from `under`."""
         return self.exact_rule().error(under)
 
     def risk(self, under: BayesClassifier) -> float:
-        """The risk for new points from `under`, with its loss matrix."""
+        """Give the risk for new points from `under`, with its loss matrix."""
         return self.exact_rule().risk(under)
 
     def roc(self, points: int = 201, under: BayesClassifier | None = None) -> tuple[Array, Array]:
-        """Two classes: the true ROC curve of the model's score."""
+        """With two classes, give the true ROC curve of the model's score."""
         return self._ranking_rule().roc(points, under)
 
     def auc(self, under: BayesClassifier | None = None) -> float:
-        """Two classes: the area under that curve."""
+        """With two classes, give the area under that curve."""
         return self._ranking_rule().auc(under)
 
     def simulate(
@@ -97,7 +97,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
         return self.exact_rule().simulate(n, seed, under)
 
     def exact_rule(self) -> Rule:
-        """The fitted rule, deciding class numbers, in the form whose error is best known."""
+        """Give the fitted rule, deciding class numbers, in the form whose error is best known."""
         check_is_fitted(self)
         rule = self._rule()
         rule.labels, rule.features = self.classes_.tolist(), self._columns
@@ -117,7 +117,7 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
             check_is_fitted(self)
         rows, columns = self._rows(X), list(getattr(X, "columns", []))
         if rows.shape[1] != self.n_features_in_:
-            flat = ". Reshape your data: one point is [[x1, x2, ...]]" * (np.ndim(X) == 1)
+            flat = ". Reshape your data: one point is [[x1, x2, ...]]" if np.ndim(X) == 1 else ""
             raise ValueError(
                 f"X has {rows.shape[1]} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input{flat}"
@@ -137,21 +137,21 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
 
 
 class Probabilistic(Model):
-    """A model whose scores are ln P(ω_k|x), give or take what all classes share."""
+    """This is a model whose scores are ln P(ω_k|x), give or take what all classes share."""
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        """The estimated P(ω_k|x), shape (n, M), in the order of `classes_`."""
+        """Give the estimated P(ω_k|x), shape (n, M), in the order of `classes_`."""
         return kernels.softmax(self.scores(self._checked(X)))
 
 
 class LinearModel(Model):
-    """Decides by xᵀw + w₀. `coef_` is (d,) for two classes, positive favouring `classes_[1]`."""
+    """It decides by xᵀw + w₀. `coef_` is (d,) for two classes, positive favouring `classes_[1]`."""
 
     coef_: Array
     intercept_: Any  # a float for two classes, else (M,)
 
     def decision_function(self, X: ArrayLike) -> Array:
-        """xᵀw + w₀, shape (n,) for two classes and (n, M) for more."""
+        """Give xᵀw + w₀, shape (n,) for two classes and (n, M) for more."""
         return self._checked(X) @ self.coef_.T + self.intercept_
 
     def scores(self, X: Array) -> Array:

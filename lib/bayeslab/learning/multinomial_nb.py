@@ -33,7 +33,7 @@ class MultinomialNB(Probabilistic):
         self.likelihoods_ = kernels.smoothed_shares(self.counts_ + empty, smoothing)
 
     def scores(self, X: Any) -> Array:
-        """ln P(ω_k) + Σ_j x_j ln θ_kj, which is linear in x."""
+        """Give ln P(ω_k) + Σ_j x_j ln θ_kj, which is linear in x."""
         unseen = self.likelihoods_ == 0
         # As the smoothing falls, a zero count's θ tends to smoothing / Σ_j count_kj.
         totals = np.maximum(self.counts_.sum(axis=1, keepdims=True), 1e-300)

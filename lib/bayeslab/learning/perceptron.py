@@ -18,7 +18,7 @@ _LARGEST = 1e140  # beyond this, margins can overflow
 
 
 class Perceptron(LinearModel):
-    """Corrects mistakes until there are none. Two classes; no probabilities.
+    """It corrects mistakes until there are none. It takes two classes, and gives no probabilities.
 
     It begins at `start`, which has w₀ first and defaults to 0.
     Rows are taken in turn, or with `batch` all mistakes are added at once. With `pocket` the

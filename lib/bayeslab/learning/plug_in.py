@@ -17,7 +17,7 @@ from bayeslab.theory.scoring import Rule
 
 
 class PlugIn(Probabilistic):
-    """What LDA, QDA and GaussianNB share. They differ only in how they estimate Σ_k."""
+    """This is what LDA, QDA and GaussianNB share. They differ only in how they estimate Σ_k."""
 
     columns_: Indices  # those of X that the rule uses
 
@@ -51,7 +51,7 @@ class PlugIn(Probabilistic):
 
     @property
     def bayes_(self) -> BayesClassifier:
-        """The Bayes rule for the estimated classes, over the features in `columns_`."""
+        """Give the Bayes rule for the estimated classes, over the features in `columns_`."""
         if not self._made:
             means = self.means_[:, self.columns_]
             classes = [Gaussian(mean, self._covariance(k)) for k, mean in enumerate(means)]
@@ -59,7 +59,7 @@ class PlugIn(Probabilistic):
         return self._made[0]
 
     def scores(self, X: Array) -> Array:
-        """g_k(x) = ln p(x|ω_k) + ln P(ω_k), with the estimates."""
+        """Give g_k(x) = ln p(x|ω_k) + ln P(ω_k), with the estimates."""
         return self.bayes_.discriminants(X[:, self.columns_])
 
     def _rule(self) -> Rule:
@@ -67,4 +67,4 @@ class PlugIn(Probabilistic):
 
     @abstractmethod
     def _covariance(self, k: int) -> Array:
-        """Σ_k over `columns_`."""
+        """Give Σ_k over `columns_`."""

@@ -23,7 +23,7 @@ class HeldOut(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """One model's held-out decisions, of least risk if it gives probabilities."""
+    """This is one model's held-out decisions, of least risk if it gives probabilities."""
 
     error: float
     error_interval: tuple[float, float]  # Wilson's, 95 %
@@ -35,7 +35,7 @@ class Result:
 
 
 class Comparison(Mapping[str, Result]):
-    """Each model's `Result` by name. `failures` says why the other models could not fit.
+    """This holds each model's `Result` by name. `failures` says why the other models could not fit.
 
     `classes` orders the rows and columns of `loss` and of each confusion matrix, and `fold` is
     the fold in which each row was held out. `note` says if some rows are copies of others.
@@ -63,7 +63,7 @@ class Comparison(Mapping[str, Result]):
         self._results = {name: self._scored(outcome) for name, outcome in held_out.items()}
 
     def with_loss(self, loss: ArrayLike | None) -> "Comparison":
-        """The same fits, deciding and scored under another loss matrix."""
+        """Give the same fits, deciding and scored under another loss matrix."""
         losses = as_loss(loss, self.classes.tolist())
         fits = self.classes, self._truth, self.fold, self._held_out, self.failures
         return Comparison(*fits, losses, self.names, self._copies)
@@ -73,7 +73,7 @@ class Comparison(Mapping[str, Result]):
         return self.loss[self._truth, np.searchsorted(self.classes, self[name].decisions)]
 
     def to_csv(self) -> str:
-        """One row for each model. No cell begins as a spreadsheet's formula does."""
+        """Give one row for each model. No cell begins as a spreadsheet's formula does."""
         names = self.classes.tolist()
         head = ["model", "error", "error low", "error high", "risk", "risk standard error", "note"]
         head += [f"truth {truth} decided {decided}" for truth in names for decided in names]
@@ -129,11 +129,12 @@ class Comparison(Mapping[str, Result]):
         costed, width = not self.is_zero_one(), max(14, *map(len, self))
         lines = [
             f"{self.fold.max() + 1}-fold cross-validation on {len(self.fold):,} rows",
-            f"{'':{width}}{'error':>8}{'95 % interval':>19}" + "   risk ± standard error" * costed,
+            f"{'':{width}}{'error':>8}{'95 % interval':>19}"
+            + ("   risk ± standard error" if costed else ""),
         ]
         for name, r in self.items():
             low, high = r.error_interval
-            risk = f"   {r.risk:.3f} ± {r.risk_se:.3f}" * costed
+            risk = f"   {r.risk:.3f} ± {r.risk_se:.3f}" if costed else ""
             lines.append(f"{name:{width}}{r.error:8.1%}{low:9.1%} to {high:6.1%}{risk}")
         notes = [self.note] if self.note else []
         notes += [f"{name}: {r.note}." for name, r in self.items() if r.note]

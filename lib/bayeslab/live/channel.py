@@ -23,12 +23,14 @@ _open: WeakValueDictionary[str, "Channel"] = WeakValueDictionary()
 
 
 def _read(beside: str, *names: str) -> str:
-    """These files from the folder of the file `beside`, one after another."""
+    """Give these files from the folder of the file `beside`, one after another."""
     return "\n".join(Path(beside).with_name(name).read_text(encoding="utf-8") for name in names)
 
 
 def script(beside: str, *names: str) -> str:
-    """A module made of what all views share, and of files that between them define `render`."""
+    """Give a module made of what all views share, and of files that between
+    them define `render`.
+    """
     return f"{_read(__file__, 'dom.js', 'typed.js', 'channel.js')}\n{_read(beside, *names)}"
 
 
@@ -53,7 +55,7 @@ class Channel(anywidget.AnyWidget):
         raise NotImplementedError
 
     def _state(self, request: Message) -> tuple[Message, list[bytes]]:
-        """All that a page shows, and anything more that the request wants to read."""
+        """Give all that a page shows, and anything more that the request wants to read."""
         raise NotImplementedError
 
     def _receive(self, request: Message, buffers: Sequence[Any] = ()) -> None:

@@ -15,7 +15,7 @@ SLIDERS = (widgets.IntSlider, widgets.FloatSlider, widgets.FloatLogSlider)
 
 
 class _Unsent(widgets.Widget):
-    """Reaches the browser only if it is shown by itself. Dozens would be slow to load."""
+    """It reaches the browser only if it is shown by itself. Dozens would be slow to load."""
 
     def __new__(cls, *arguments: Any, **options: Any) -> Any:
         control = super().__new__(cls, *arguments, **options)
@@ -50,7 +50,7 @@ def slider(
     *,
     limits: tuple[float, float] | None = None,
 ) -> widgets.Widget:
-    """A slider with a box to type in. It gives whole numbers if all four numbers are `int`.
+    """Give a slider with a box to type in. It gives whole numbers if all four numbers are `int`.
 
     Its track runs from `low` to `high`. A value that is typed or set may go as far as `limits`.
 
@@ -84,7 +84,7 @@ def log_slider(
 
 
 def choice(label: str, options: Sequence[Any], value: Any = None) -> widgets.Widget:
-    """A drop-down list, at its first option unless `value` is given.
+    """Give a drop-down list, at its first option unless `value` is given.
 
     >>> choice("model", ["LDA", "QDA"]).value
     'LDA'
@@ -93,7 +93,7 @@ def choice(label: str, options: Sequence[Any], value: Any = None) -> widgets.Wid
 
 
 def toggle(label: str, value: bool = False) -> widgets.Widget:
-    """A check box.
+    """Give a check box.
 
     >>> toggle("shade the error", True).value
     True
@@ -102,7 +102,7 @@ def toggle(label: str, value: bool = False) -> widgets.Widget:
 
 
 class Stepper(_Unsent, widgets.IntSlider):
-    """A step number with play, pause, back and forward. The lab's `ranges` may set its end.
+    """This is a step number with play, pause, back and forward. The lab's `ranges` may set its end.
 
     >>> Stepper("updates", last=20).value
     0
@@ -114,7 +114,7 @@ class Stepper(_Unsent, widgets.IntSlider):
 
 
 class Matrix(_Unsent):
-    """A grid of numbers to type in. Its value is a tuple of rows.
+    """This is a grid of numbers to type in. Its value is a tuple of rows.
 
     >>> Matrix("loss", [[0, 1], [5, 0]], ["well", "ill"], ["send home", "treat"]).value
     ((0.0, 1.0), (5.0, 0.0))
@@ -148,7 +148,7 @@ class Matrix(_Unsent):
 
 
 class Points(_Unsent):
-    """A control whose value is a tuple of (x, y, label), with labels 0, 1, ….
+    """This is a control whose value is a tuple of (x, y, label), with labels 0, 1, ….
 
     The draw function draws the points; the lab adds their handles to the Axes numbered `panel`.
     With `on_line` there is one feature: y is always the label, and points slide sideways.
@@ -200,7 +200,10 @@ def copy_of(control: widgets.Widget) -> widgets.Widget:
 
 
 def describe(control: widgets.Widget) -> dict[str, Any]:
-    """What the page needs to draw the control. One that it does not know is shown as itself."""
+    """Give what the page needs to draw the control.
+
+    One that it does not know is shown as itself.
+    """
     look = {"label": getattr(control, "description", ""), "value": control.value}
     look["disabled"] = getattr(control, "disabled", False)
     if isinstance(control, SLIDERS):
@@ -228,7 +231,7 @@ def ends(control: widgets.Widget) -> tuple[float, float]:
 
 
 def snapped(control: widgets.Widget, value: Any) -> Any:
-    """The nearest value at which a drag of the control's own slider would stop."""
+    """Give the nearest value at which a drag of the control's own slider would stop."""
     if not hasattr(control, "max") or not getattr(control, "step", None):
         return value
     low, high = ends(control)

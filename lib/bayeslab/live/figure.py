@@ -95,7 +95,7 @@ class ReusedFigure:
         return np.ravel(self._panels)[index]
 
     def record(self, hide_answer: bool) -> list[Stroke]:
-        """The strokes of the present frame, in painting order."""
+        """Give the strokes of the present frame, in painting order."""
         if self._reuse_axes or not self._needs_pixels():
             with suppress(NotImplementedError):
                 if self._structure() == self._pristine:
@@ -137,7 +137,7 @@ class ReusedFigure:
         return strokes
 
     def _needs_pixels(self) -> bool:
-        """Whether the frame has what strokes cannot draw, or would take megabytes for."""
+        """Say whether the frame has what strokes cannot draw, or would take megabytes for."""
         return any(ax.name != "rectilinear" for ax in self.figure.axes) or any(
             isinstance(each, QuadMesh)
             or (isinstance(each, Collection) and len(each.get_paths()) > _MOST_PATHS)
@@ -146,7 +146,7 @@ class ReusedFigure:
         )
 
     def picture(self, kind: str, scale: float, hide_answer: bool, note: str) -> bytes:
-        """The present frame as a PNG, SVG or PDF file, with any `note` in a band beneath."""
+        """Give the present frame as a PNG, SVG or PDF file, with any `note` in a band beneath."""
         lines = [line for part in note.splitlines() for line in wrap(part, self._size[0] // 9)]
         depth = 0.2 * len(lines) + 0.1 * bool(lines)
         band = Bbox.from_extents(0, -depth, *self.figure.get_size_inches())

@@ -124,7 +124,7 @@ class Gestures:
         return self._with(index, edits[action], rounded=False) if action in edits else {}
 
     def _with(self, index: int, new: list[Point], rounded: bool = True) -> Changes:
-        """The points with `new` in place of one, or after them all."""
+        """Give the points with `new` in place of one, or after them all."""
         if rounded:  # to about a pixel, so that the line of Python that reopens the lab stays short
             across, up = (-floor(log10(abs(s) / 500)) for s in self._points_panel().viewLim.size)
             new = [(round(x, across), round(y, up), label) for x, y, label in new]
@@ -135,7 +135,9 @@ class Gestures:
 
 
 def _from_start(target: Handle) -> Callable[[float, float], list[float]]:
-    """From a move in pixels to a place in the data, by the handle's true place and scale now."""
+    """Give from a move in pixels to a place in the data, by the handle's true
+    place and scale now.
+    """
     ax = target.panel
     frozen: Any = ax.transData.frozen()
     start, to_data = ax.transData.transform(target.point), frozen.inverted()

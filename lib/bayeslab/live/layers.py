@@ -106,7 +106,7 @@ def is_dragged(ax: Axes) -> bool:
 
 
 def artists_of(ax: Axes) -> list[Artist]:
-    """The Axes' own list of what was drawn on it. matplotlib offers only filtered copies."""
+    """Give the Axes' own list of what was drawn on it. matplotlib offers only filtered copies."""
     return vars(ax)["_children"]
 
 

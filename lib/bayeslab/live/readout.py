@@ -19,7 +19,7 @@ class ImpossibleSetting(ValueError):
 
 @dataclass(frozen=True)
 class Table:
-    """A small grid of text. `cells` may be a function, if they are slow to compute.
+    """This is a small grid of text. `cells` may be a function, if they are slow to compute.
 
     >>> Table("error", ["LDA", "QDA"], ["true"], [["7.1 %"], ["7.9 %"]]).title
     'error'
@@ -52,7 +52,7 @@ def is_pending(readout: Readout) -> bool:
 
 
 def settled(readout: Readout) -> Readout:
-    """The same, with its slow parts computed."""
+    """Give the same, with its slow parts computed."""
     numbers = {name: v() if callable(v) else v for name, v in readout.numbers.items()}
     if (table := readout.table) is not None and callable(table.cells):
         table = replace(table, cells=table.cells())

@@ -23,7 +23,7 @@ _RECENT_FRAMES = 12  # as in strokes.js
 
 
 class Stroke(NamedTuple):
-    """One thing to paint. Hashable, so that an unchanged one is not sent again."""
+    """This is one thing to paint. It is hashable, so that an unchanged one is not sent again."""
 
     kind: str
     style: tuple[Any, ...]
@@ -34,7 +34,9 @@ class Stroke(NamedTuple):
 
 
 class StrokeLog:
-    """What the pages already hold. A stroke that a recent frame had too goes as just its number."""
+    """This is what the pages already hold. A stroke that a recent frame had too goes as just its
+    number.
+    """
 
     def __init__(self) -> None:
         self._recent: deque[dict[Stroke, int]] = deque(maxlen=_RECENT_FRAMES)

@@ -23,7 +23,9 @@ _OVERRUN = 3
 
 
 class Recording:
-    """Each slider swept from each preset, or the whole grid if it is small, in about `seconds`."""
+    """It sweeps each slider from each preset, or the whole grid if it is small,
+    in about `seconds`.
+    """
 
     def __init__(self, panel: ControlPanel, photograph: Photograph, seconds: float) -> None:
         self._panel, self._photograph = panel, photograph
@@ -33,7 +35,7 @@ class Recording:
             self._record(panel.values(), seconds)
 
     def packed(self, head: dict[str, Any]) -> str:
-        """Base64 of gzip of: a line of JSON, then the strokes' bytes."""
+        """Pack, with gzip and base64, a line of JSON, then the strokes' bytes."""
         parts = [(s.clip_shape, s.shape, s.extra) for s in self._strokes]
         strokes = [
             [s.kind, s.style, s.clip_box, *map(len, own)]
@@ -81,7 +83,7 @@ class Recording:
     def _lines(
         self, base: Settings, home: int, seen: set[str]
     ) -> Iterator[tuple[Settings, str, int]]:
-        """Each control on show, and those that a value of a switch among them brings out."""
+        """Give each control on show, and those that a value of a switch among them brings out."""
         self._panel.assign(base, clamp=True)
         looks = dict(self._panel.looks())
         fresh = [
@@ -111,7 +113,9 @@ class Recording:
         return sorted({snapped(control, place) for place in places})
 
     def _frame(self, settings: Settings, home: int | None) -> int:
-        """Its number. `home` is the frame to go back to when a move leaves what was recorded."""
+        """Record a frame, and give its number. `home` is the frame to go back to when a move leaves
+        what was recorded.
+        """
         self._panel.assign(settings, clamp=True)
         if (key := repr(self._panel.values())) not in self._frames:
             (frame, strokes, veiled), number = self._photograph(), len(self._frames)

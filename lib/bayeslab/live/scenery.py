@@ -33,7 +33,7 @@ def room_needed(ax: Axes) -> tuple[Any, ...]:
 
 
 def usual_state(ax: Axes) -> dict[str, Any]:
-    """What nearly every draw function sets, as arguments of `ax.set` that put it back."""
+    """Give what nearly every draw function sets, as arguments of `ax.set` that put it back."""
     state: dict[str, Any] = {
         "xlim": ax.get_xlim(),
         "ylim": ax.get_ylim(),
@@ -44,7 +44,7 @@ def usual_state(ax: Axes) -> dict[str, Any]:
 
 
 def unusual_state(ax: Axes) -> Any:
-    """What else one may set. If it does, the figure is made anew for each frame."""
+    """Give what else one may set. If it does, the figure is made anew for each frame."""
     if ax.name != "rectilinear":  # made anew in any case
         return ax.name
     texts = [ax.title, ax.xaxis.label, ax.yaxis.label]

@@ -32,7 +32,7 @@ class ControlPanel:
         return [(k, describe(each)) for k, each in self.controls.items() if k not in self.hidden]
 
     def for_page(self) -> list[Any]:
-        """Each value as the page sets it. Others, such as points, it need only tell apart."""
+        """Give each value as the page sets it. Others, such as points, it need only tell apart."""
 
         def sent(control: widgets.Widget) -> Any:
             if isinstance(control, widgets.Dropdown):
@@ -76,7 +76,7 @@ class ControlPanel:
             self.assign({k: v for k, v in before.items() if now[k] is not v}, clamp=True)
 
     def reachable(self, settings: Mapping[str, Any]) -> dict[str, Any]:
-        """Those settings that would change something, rounded as their sliders are."""
+        """Give those settings that would change something, rounded as their sliders are."""
 
         def moved(old: Any, new: Any) -> bool:
             return not isclose(old, new) if isinstance(old, float) else old != new

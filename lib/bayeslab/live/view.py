@@ -30,14 +30,14 @@ Opening = Callable[[set[str]], tuple[str, list[str]]]
 
 
 class Host(NamedTuple):
-    """What a larger widget that holds a lab wants to hear of."""
+    """This is what a larger widget that holds a lab wants to hear of."""
 
     moved: Callable[[], None]  # called after each frame
     rested: Callable[[], None]  # called once the hand has come to rest
 
 
 class LiveLab(Channel):
-    """What calling a lab returns. Show it as the last line of a cell."""
+    """This is what calling a lab returns. Show it as the last line of a cell."""
 
     _esm = script(__file__, *(f"{name}.js" for name in SCRIPTS))
     _css = stylesheet(__file__, "lab.css")
@@ -73,13 +73,13 @@ class LiveLab(Channel):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The value of every control, by name."""
+        """Give the value of every control, by name."""
         with LOCK:  # another thread may be trying out other values
             return self._panel.values()
 
     @property
     def numbers(self) -> dict[str, str]:
-        """The numbers beside the figure, as they are shown."""
+        """Give the numbers beside the figure, as they are shown."""
         return dict(as_json(settled(Readout(self._frame.readout.numbers)))["numbers"])
 
     def set(self, **settings: Any) -> None:
@@ -90,7 +90,7 @@ class LiveLab(Channel):
             self._redraw()
 
     def code(self) -> str:
-        """One line of Python that reopens the lab as it is now."""
+        """Give one line of Python that reopens the lab as it is now."""
         return self._code(self._hide_answer)
 
     def _code(self, hide_answer: bool) -> str:
@@ -111,7 +111,7 @@ class LiveLab(Channel):
         return "; ".join([*sorted(imports), "from bayeslab import labs", f"labs.{call}"])
 
     def picture(self, kind: str = "png") -> bytes:
-        """The figure as the contents of a "png", "svg" or "pdf" file, without its handles."""
+        """Give the figure as the contents of a "png", "svg" or "pdf" file, without its handles."""
         if kind not in ("png", "svg", "pdf"):
             raise ValueError(f"kind must be 'png', 'svg' or 'pdf', not {kind!r}")
         self._require_open()
@@ -164,7 +164,7 @@ class LiveLab(Channel):
             super()._receive(request, buffers)
 
     def _send_ahead(self, asked: Message) -> None:
-        """The frame that these changes would bring, without making them."""
+        """Send the frame that these changes would bring, without making them."""
         with LOCK, self._panel.trying(self._panel.from_page(asked)):
             if not (frame := self._draw(self._hide_answer)).failure:  # told if it is asked for
                 news, blob = self._news(frame, whole=False)
@@ -199,7 +199,7 @@ class LiveLab(Channel):
             raise
 
     def _described(self, frame: Frame, hide_answer: bool) -> Message:
-        """All but its strokes. The controls must stand as they did when it was drawn."""
+        """Describe all but its strokes. The controls must stand as they did when it was drawn."""
         return {
             "values": self._panel.for_page(),
             "controls": self._panel.looks(),
@@ -231,7 +231,7 @@ class LiveLab(Channel):
         return news, [blob]
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        """The widget, and a still picture for where there is no kernel."""
+        """Give the widget, and a still picture for where there is no kernel."""
         if seconds := os.environ.get(RECORD_FOR):
             return {RECORDING: self._for_export(float(seconds))}, {}
         png = self._still("png", 1.5, f"{self._frame.message}\n{_STILL}".strip(), self._hide_answer)

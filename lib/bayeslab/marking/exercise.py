@@ -22,7 +22,7 @@ _RANDOM_TRIALS = 30
 
 @dataclass(frozen=True)
 class Showing:
-    """How `labs.your_classifier` shows an answer: on `problem`, beside the model `library`.
+    """Say how `labs.your_classifier` shows an answer: on `problem`, beside the model `library`.
 
     `classifier(answer, problem, X, y)` turns the answer into a function of X, or a fitted model.
     Each of `reports` takes the same arguments, and gives a number to set beside the right one's.
@@ -43,7 +43,8 @@ class Showing:
 
 @dataclass(frozen=True)
 class Exercise:
-    """A question that `check` can mark. `right` is a value, or a function to try answers against.
+    """This is a question that `check` can mark. `right` is a value, or a function to try answers
+    against.
 
     A function is tried on each tuple of arguments in `trials`, and on 30 from `random(rng)`. If
     the answer is not simply called, as a class is not, `use(answer, *arguments)` gives its result.
@@ -214,7 +215,9 @@ def _is_blank(answer: Any) -> bool:
 
 
 def with_blanks(answer: Any, seen: frozenset[Any] = frozenset()) -> Any:
-    """This function or class if a `...` stands in it, or else one of the reader's that it calls."""
+    """Give this function or class if a `...` stands in it, or else one of the reader's that it
+    calls.
+    """
     if inspect.isclass(answer):
         methods = filter(inspect.isfunction, vars(answer).values())
         return answer if any(with_blanks(each, seen) for each in methods) else None

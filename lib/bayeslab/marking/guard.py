@@ -63,7 +63,7 @@ def guarded(function: Callable[..., Result], *arguments: Any, strict: bool = Fal
 
 
 class _Watchdog:
-    """Interrupts a call from another thread, as Ctrl-C would.
+    """It interrupts a call from another thread, as Ctrl-C would.
 
     A trace function cannot: it never sees `while True: pass`, and one bare `except` removes it.
     """

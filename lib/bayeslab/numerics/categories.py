@@ -11,7 +11,7 @@ from bayeslab.numerics.errors import NotNumbers
 
 
 def as_table(X: ArrayLike, columns: int | None) -> NDArray[Any]:
-    """X as an (n, d) array with nothing missing. A flat X is n values of one feature."""
+    """Give X as an (n, d) array with nothing missing. A flat X is n values of one feature."""
     if hasattr(X, "toarray"):
         as_numbers(X, "X")  # which refuses it by name
     # numpy would turn the numbers, and any NaN, in a list with strings into text.
@@ -27,7 +27,7 @@ def as_table(X: ArrayLike, columns: int | None) -> NDArray[Any]:
 
 
 def as_values(values: ArrayLike | None, count: int) -> NDArray[Any]:
-    """The values of a table of probabilities: floats, or objects if any is text."""
+    """Give the values of a table of probabilities: floats, or objects if any is text."""
     column = np.arange(count) if values is None else as_table(values, 1)[:, 0]
     if len(set(column.tolist())) != count or len(column) != count:
         raise ValueError(f"values must be {count} different ones, one for each probability")
@@ -55,7 +55,7 @@ def _usable(value: object) -> bool:
 
 
 def encode(column: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
-    """The sorted categories, numbers before text, and each row's place among them."""
+    """Give the sorted categories, numbers before text, and each row's place among them."""
     if column.dtype != object:
         categories = np.unique(column)
         return categories, np.searchsorted(categories, column)
@@ -66,7 +66,7 @@ def encode(column: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
 
 
 def find(column: NDArray[Any], categories: NDArray[Any], j: int) -> Indices:
-    """Each row's place among `categories`, or −1 if it has none."""
+    """Give each row's place among `categories`, or −1 if it has none."""
     present, places = encode(column)
     known = {value: i for i, value in enumerate(categories.tolist())}
     # Else the text "1" would silently count as unseen where training had the number 1.

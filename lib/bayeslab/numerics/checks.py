@@ -13,7 +13,7 @@ Seed = int | np.random.Generator | None
 
 
 def as_numbers(values: ArrayLike, name: str) -> Array:
-    """Finite real numbers, or a ValueError that says where the first bad one is."""
+    """Give finite real numbers, or a ValueError that says where the first bad one is."""
     if hasattr(values, "toarray"):
         raise NotNumbers(f"{name} is a sparse matrix; pass {name}.toarray()")
     try:
@@ -32,7 +32,7 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
 
 
 def as_points(X: ArrayLike, d: int | None = None) -> Array:
-    """X as an (n, d) array. A flat X is n values of one feature."""
+    """Give X as an (n, d) array. A flat X is n values of one feature."""
     points = as_numbers(X, "X")
     if points.ndim > 2:
         raise ValueError(f"X must be (n, d), one row per point, but has shape {points.shape}")
@@ -103,7 +103,7 @@ def as_count(value: Any, name: str, least: int = 0) -> int:
 
 
 def frozen(values: Array) -> Array:
-    """A read-only copy: results are cached, so what they came from must not change."""
+    """Give a read-only copy: results are cached, so what they came from must not change."""
     copy = values.copy()
     copy.flags.writeable = False
     return copy

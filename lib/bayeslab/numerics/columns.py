@@ -11,13 +11,13 @@ _REDUNDANT = 1e-12  # the share of a column's variance that earlier columns leav
 
 
 def varying(X: Array) -> Indices:
-    """The columns that are not constant, rounding aside."""
+    """Give the columns that are not constant, rounding aside."""
     low, high = X.min(axis=0), X.max(axis=0)
     return np.flatnonzero(high - low > 4 * np.spacing(np.maximum(np.abs(low), np.abs(high))))
 
 
 def independent(gram: Array) -> Indices:
-    """From XᵀX or a covariance: the columns that are no combination of earlier ones."""
+    """From XᵀX or a covariance, give the columns that are no combination of earlier ones."""
     residual, kept = gram.copy(), []
     for j in range(len(gram)):
         if residual[j, j] > _REDUNDANT * gram[j, j]:
@@ -27,7 +27,7 @@ def independent(gram: Array) -> Indices:
 
 
 def too_few_rows(X: Array, columns: Indices, rank: int) -> bool:
-    """Whether any further column would be a combination of `rank` others by accident."""
+    """Say whether any further column would be a combination of `rank` others by accident."""
     # Some rows are enough to show that there are more distinct ones than columns.
     samples = (X[: 4 * len(columns)], X)
     return all(len(np.unique(rows[:, columns], axis=0)) <= rank + 1 for rows in samples)
@@ -57,7 +57,10 @@ class Standardised:
     width: int
 
     def in_original_units(self, w: Array, w0: Array) -> tuple[Array, Array]:
-        """Weights on Z, of shape (kept,) or (M, kept), as weights on X. Dropped columns get 0."""
+        """Give weights on Z, of shape (kept,) or (M, kept), as weights on X.
+
+        Dropped columns get 0.
+        """
         weights = np.zeros((*w.shape[:-1], self.width))
         weights[..., self.kept] = w / self.scale
         return weights, w0 - (w / self.scale) @ self.centre

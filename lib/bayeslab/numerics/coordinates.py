@@ -84,7 +84,7 @@ def _row_space(X: Array, fit_intercept: bool) -> Coordinates:
 
 
 def covariance_root(precision: Array, to_weights: Array) -> Array:
-    """The lower triangular L with L Lᵀ = T·precision⁻¹·Tᵀ, where T is `to_weights`.
+    """Give the lower triangular L with L Lᵀ = T·precision⁻¹·Tᵀ, where T is `to_weights`.
 
     Of all square roots this one is unique, so seeded draws are the same on every machine, and
     move smoothly when the data do.

@@ -19,7 +19,10 @@ LEVELS = np.r_[np.geomspace(1e-12, 4e-3, 40), np.linspace(0.006, 0.5, 84)]
 
 
 class Density(ABC):
-    """p(x|ω), or P(x|ω) if it is `discrete`. With one feature it has `tails` or a `table`."""
+    """This is p(x|ω), or P(x|ω) if it is `discrete`.
+
+    With one feature it has `tails` or a `table`.
+    """
 
     dim = 1
     discrete = False
@@ -27,42 +30,44 @@ class Density(ABC):
 
     @abstractmethod
     def log_pdf(self, X: ArrayLike) -> Array:
-        """ln p(x) for each row of X, shape (n,)."""
+        """Give ln p(x) for each row of X, shape (n,)."""
 
     @abstractmethod
     def sample(self, n: int, seed: Seed = 0) -> Any:
-        """n draws, shape (n, d). The same seed gives the same draws."""
+        """Give n draws, shape (n, d). The same seed gives the same draws."""
 
     def pdf(self, X: ArrayLike) -> Array:
-        """p(x) for each row of X, shape (n,)."""
+        """Give p(x) for each row of X, shape (n,)."""
         return np.exp(self.log_pdf(X))
 
     def normals(self) -> list[tuple[float, Normal]] | None:
-        """The Gaussians that it is a sum of, with their weights, if it is one."""
+        """Give the Gaussians that it is a sum of, with their weights, if it is one."""
         return None
 
     def tails(self, x: Array) -> tuple[Array, Array]:
-        """P(X ≤ x) and P(X > x)."""
+        """Give P(X ≤ x) and P(X > x)."""
         raise NoExactMethod(f"{self!r}, whose distribution function is not known")
 
     @property
     def landmarks(self) -> Array:
-        """Ascending places, between which the density holds no surprise."""
+        """Give ascending places, between which the density holds no surprise."""
         raise NoExactMethod(f"{self!r}, whose quantiles are not known")
 
     @property
     def table(self) -> tuple[Any, Array]:
-        """The values that it takes, all but 10⁻¹³ of it, and their probabilities."""
+        """Give the values that it takes, all but 10⁻¹³ of it, and their probabilities."""
         raise NoExactMethod(f"{self!r}, which is not discrete")
 
     def masses(self, edges: Array) -> Array:
-        """Between each two edges, taken in the nearer tail so that tiny ones keep their digits."""
+        """Give the mass between each two edges, taken in the nearer tail so that tiny ones keep
+        their digits.
+        """
         below, above = self.tails(edges)
         return np.maximum(np.where(below[:-1] > 0.5, -np.diff(above), np.diff(below)), 0)
 
 
 class Normal(Density):
-    """A mean and a covariance, with the factors that computations use in place of Σ⁻¹."""
+    """This is a mean and a covariance, with the factors that computations use in place of Σ⁻¹."""
 
     def __init__(self, mean: ArrayLike, cov: ArrayLike) -> None:
         self._mean = as_mean(mean)
@@ -72,23 +77,23 @@ class Normal(Density):
 
     @property
     def mean(self) -> Array:
-        """μ, shape (d,)."""
+        """Give μ, shape (d,)."""
         return self._mean
 
     @property
     def cov(self) -> Array:
-        """Σ, shape (d, d)."""
+        """Give Σ, shape (d, d)."""
         return self._cov
 
     @cached_property
     def whitener(self) -> Array:
-        """L⁻¹, which turns x − μ into independent standard normals."""
+        """Give L⁻¹, which turns x − μ into independent standard normals."""
         spreads = np.sqrt(self.cov.diagonal())  # taken out first, so that units cannot matter
         return np.linalg.solve(self.root / spreads[:, None], np.diag(1 / spreads))
 
     @cached_property
     def log_peak(self) -> float:
-        """ln p(μ) = −½ ln |Σ| − (d/2) ln 2π."""
+        """Give ln p(μ) = −½ ln |Σ| − (d/2) ln 2π."""
         return float(-np.log(self.root.diagonal()).sum() - self.dim / 2 * np.log(2 * np.pi))
 
     def tails(self, x: Array) -> tuple[Array, Array]:

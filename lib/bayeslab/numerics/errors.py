@@ -39,7 +39,9 @@ class NoExactMethod(ValueError):
 
 
 class SingularCovariance(ValueError):
-    """Of the class `label`, or with None the pooled one. `cause` has {} where it names `column`."""
+    """It is that of class `label`, or if None the pooled one. `cause` has {} where it names
+    `column`.
+    """
 
     def __init__(self, label: Any, cause: str, column: int | None = None) -> None:
         super().__init__(label, cause, column)

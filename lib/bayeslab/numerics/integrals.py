@@ -25,7 +25,7 @@ def all_normal(densities: Densities) -> bool:
 
 
 def normal_parts(densities: Densities) -> tuple[list[Normal], Array] | None:
-    """All the Gaussians that these are sums of, and the weight of each in each: (M, parts)."""
+    """Give all the Gaussians that these are sums of, and the weight of each in each: (M, parts)."""
     found = [density.normals() for density in densities]
     if not all(found):
         return None
@@ -52,7 +52,7 @@ def between_thresholds(cuts: Array, decisions: Indices, count: int, densities: D
 
 
 def over_points(predict: Predict, count: int, densities: Densities, power: int = 20) -> Array:
-    """Each class's mass by decision, summed over `weighted_points`."""
+    """Give each class's mass by decision, summed over `weighted_points`."""
     if densities[0].dim == 1:
         X, masses = weighted_points(densities, power)
         decisions = within(in_batches(predict, X), count)
@@ -64,7 +64,7 @@ def over_points(predict: Predict, count: int, densities: Densities, power: int =
 
 
 def weighted_points(densities: Densities, power: int = 20) -> tuple[Any, Array]:
-    """Points X and (n, M) masses, such that a sum over them is an integral over each class.
+    """Give points X and (n, M) masses, such that a sum over them is an integral over each class.
 
     They are a discrete feature's values, a quadrature along a line, or in the plane 2 ** `power`
     scrambled Sobol points for each class.
@@ -87,7 +87,7 @@ def weighted_points(densities: Densities, power: int = 20) -> tuple[Any, Array]:
 
 
 def _sobol_batches(densities: Densities, power: int) -> Iterator[tuple[Array, Array]]:
-    """Points, and the mass that each of them has in each class."""
+    """Give points, and the mass that each of them has in each class."""
     if densities[0].dim > 2 or (parts := normal_parts(densities)) is None:
         raise NoExactMethod(f"this rule and these classes in {densities[0].dim} dimensions")
     for normal, weights in zip(parts[0], parts[1].T, strict=True):
@@ -104,7 +104,7 @@ def _sobol_normals(power: int) -> Array:
 
 
 def ranked(scores: Array, masses: Array) -> tuple[Array, Array]:
-    """Each class's mass above a level that falls through the scores. Ties go in together."""
+    """Give each class's mass above a level that falls through the scores. Ties go in together."""
     order = np.argsort(-scores, kind="stable")
     ordered = np.clip(scores[order], -1e300, 1e300)
     last = np.r_[-np.diff(ordered) > 1e-13 * np.abs(ordered[1:]), True]
@@ -114,7 +114,7 @@ def ranked(scores: Array, masses: Array) -> tuple[Array, Array]:
 
 
 def thinned(x: Array, y: Array, points: int) -> tuple[Array, Array]:
-    """At most so many points of a rising curve, spread along it and closer near its ends."""
+    """Give at most so many points of a rising curve, spread along it and closer near its ends."""
     if len(x) <= points:
         return x, y
     marks = 1 - np.cos(np.linspace(0, np.pi, points // 2 + 1))

@@ -10,7 +10,9 @@ from bayeslab.numerics.checks import Indices
 
 
 def as_labels(y: ArrayLike, rows: int, like: NDArray[Any] | None = None) -> NDArray[Any]:
-    """One label for each row, none of them missing, and all of the same kind as those `like`."""
+    """Give one label for each row, none of them missing, and all of the same
+    kind as those `like`.
+    """
     if y is None:
         raise ValueError("a classifier requires y to be passed, but the target y is None")
     # numpy would turn a NaN in a list of strings into the class "nan".
@@ -38,7 +40,7 @@ def as_labels(y: ArrayLike, rows: int, like: NDArray[Any] | None = None) -> NDAr
 
 
 def encode(y: Any, rows: int) -> tuple[NDArray[Any], Indices]:
-    """The sorted classes, and each row's place among them."""
+    """Give the sorted classes, and each row's place among them."""
     classes = np.unique(labels := as_labels(y, rows))
     if len(classes) < 2:
         raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; at least two are needed")
@@ -52,7 +54,9 @@ def encode(y: Any, rows: int) -> tuple[NDArray[Any], Indices]:
 
 
 def as_decisions(given: NDArray[Any], rows: int, classes: Any) -> Indices:
-    """What some classifier predicted, as class numbers. With no `classes`, it gave the numbers."""
+    """Give what some classifier predicted, as class numbers. With no `classes`, it gave the
+    numbers.
+    """
     if given.shape not in ((rows,), (rows, 1)):
         raise ValueError(
             f"it must give one decision for each of {rows} rows, not shape {given.shape}"

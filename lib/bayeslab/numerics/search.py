@@ -16,13 +16,13 @@ _NO_MASS = 1e-13
 
 
 def knots(densities: Sequence[Density], parts: int) -> Array:
-    """All their landmarks, with each stretch between two cut into so many parts."""
+    """Give all their landmarks, with each stretch between two cut into so many parts."""
     x = np.unique(np.concatenate([density.landmarks for density in densities]))
     return np.unique(_between(x[:-1], x[1:], parts))
 
 
 def best_and_lead(scores: Array) -> tuple[Indices, Array]:
-    """Of (n, K) scores. Those equal but for rounding are a tie, which goes low with no lead."""
+    """Find the best of (n, K) scores and its lead. A tie within rounding goes low, with no lead."""
     second, top = np.sort(scores, axis=1)[:, -2:].T
     rounding = 1e-13 * (1 + np.abs(top))
     best = (scores >= (top - rounding)[:, None]).argmax(axis=1)
@@ -30,7 +30,10 @@ def best_and_lead(scores: Array) -> tuple[Indices, Array]:
 
 
 def partition(judge: Judge, densities: Sequence[Density], parts: int = 2) -> tuple[Array, Indices]:
-    """The thresholds, and the decisions between them. One in a gap stands at the gap's middle."""
+    """Give the thresholds, and the decisions between them.
+
+    One in a gap stands at the gap's middle.
+    """
     x = knots(densities, parts)
     decision, lead = judge(x)
     # Far out in heavy tails, classes that differ look alike to floating point.
@@ -50,7 +53,7 @@ def partition(judge: Judge, densities: Sequence[Density], parts: int = 2) -> tup
 def turning_point(
     holds: Callable[[float], bool], low: float, high: float, precision: float = 1e-13
 ) -> tuple[float, float]:
-    """The last place where it holds and the first where it does not, by halving."""
+    """Give the last place where it holds and the first where it does not, by halving."""
     while high - low > precision * max(1, abs(low)):
         middle = (low + high) / 2
         low, high = (middle, high) if holds(middle) else (low, middle)
@@ -58,7 +61,7 @@ def turning_point(
 
 
 def spliced(left: Partition, at: float, right: Partition) -> Partition:
-    """The first partition up to `at`, and the second from there on."""
+    """Give the first partition up to `at`, and the second from there on."""
     i, j = np.searchsorted(left[0], at), np.searchsorted(right[0], at, side="right")
     cuts, decisions = np.r_[left[0][:i], at, right[0][j:]], np.r_[left[1][: i + 1], right[1][j:]]
     turns = np.diff(decisions) != 0
@@ -66,7 +69,7 @@ def spliced(left: Partition, at: float, right: Partition) -> Partition:
 
 
 def _between(low: Array, high: Array, parts: int) -> Array:
-    """A row for each stretch, with both its ends."""
+    """Give a row for each stretch, with both its ends."""
     places = low[:, None] + (high - low)[:, None] * np.linspace(0, 1, parts + 1)
     places[:, -1] = high
     return places

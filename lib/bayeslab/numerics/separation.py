@@ -36,7 +36,7 @@ def separation(
         return "complete"
 
     def lines(chosen: NDArray[np.bool_]) -> Iterator[Array]:
-        """For each chosen row and wrong class, the direction in which that margin rises."""
+        """For each chosen row and wrong class, give the direction in which that margin rises."""
         for pairs in np.array_split(np.flatnonzero(chosen), 1 + chosen.sum() // _BLOCK):
             rows = row[pairs]
             block = (codes[y[rows]] - codes[rival[pairs]])[:, :, None] * Z[rows, None, :]
@@ -62,7 +62,7 @@ def _is_curved_every_way(hessian: Array, loss: float, sum_of_squares: float) -> 
 
 
 def _null_space(blocks: Iterator[Array], width: int, noise: float) -> Array:
-    """As columns, the directions that leave all these margins as they are."""
+    """Give, as columns, the directions that leave all these margins as they are."""
     free = np.eye(width)
     for block in blocks:
         _, sizes, directions = np.linalg.svd(np.linalg.qr(block @ free, mode="r"))

@@ -13,14 +13,14 @@ HEADROOM = -0.64  # the height above the rows at which labels and handles stand
 
 
 def leave_room_for_rows(ax: Axes, names: list[str]) -> None:
-    """A row for each of two true classes, with room above them for `sides`."""
+    """Draw a row for each of two true classes, with room above them for `sides`."""
     ax.set_ylim(1.5, -0.85)
     ax.set_yticks([0, 1], names)
     ax.tick_params(axis="y", length=0)
 
 
 def in_rows(x: Array, y: Indices) -> Array:
-    """Each case at its x, in the row of its class, shaken up and down so that few overlap."""
+    """Give each case at its x, in the row of its class, shaken up and down so that few overlap."""
     return np.column_stack([x, y + 0.76 * (np.arange(len(x)) * _GOLDEN % 1 - 0.5)])
 
 

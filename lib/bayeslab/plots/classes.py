@@ -13,7 +13,7 @@ from bayeslab.theory.gaussian import Gaussian
 def name_peaks(
     ax: Axes, peaks: Sequence[tuple[float, float]], names: Sequence[str], bold: int | None = None
 ) -> None:
-    """Each class's name over its peak, stepping aside where an earlier name is in the way."""
+    """Draw each class's name over its peak, stepping aside where an earlier name is in the way."""
     (left, right), height = ax.get_xlim(), ax.viewLim.height / 12
     letter = (right - left) / ax.bbox.width * 10.5
     placed: list[tuple[float, float, float]] = []
@@ -35,7 +35,7 @@ def name_peaks(
 
 
 def named_ellipse(ax: Axes, density: Gaussian, k: int, spokes: Array | None = None) -> None:
-    """Class k's ellipse, mean and name. `spokes` are its semi-axes at distance 1, as rows."""
+    """Draw class k's ellipse, mean and name. `spokes` are its semi-axes at distance 1, as rows."""
     plane.ellipse(ax, density, k, linewidth=1.5 if spokes is None else 2.4)
     away = np.array([0.0, -1.0])
     if spokes is not None:
@@ -48,7 +48,7 @@ def named_ellipse(ax: Axes, density: Gaussian, k: int, spokes: Array | None = No
 
 
 def posterior_bars(ax: Axes, posteriors: Array) -> None:
-    """One bar for each class, at y = 0, 1, …, with the longest outlined."""
+    """Draw one bar for each class, at y = 0, 1, …, with the longest outlined."""
     for k, share in enumerate(posteriors):
         bar = marks.between([0, share], k - 0.25, k + 0.25)
         look = marks.hatched(k) | {"linewidth": 2 if k == posteriors.argmax() else 0.6}
@@ -56,7 +56,7 @@ def posterior_bars(ax: Axes, posteriors: Array) -> None:
 
 
 def name_clouds(ax: Axes, X: Array, densities: Sequence[Gaussian], names: Sequence[str]) -> None:
-    """Each name just outside its class's ellipse, where the points X leave the most room."""
+    """Draw each name just outside its class's ellipse, where the points X leave the most room."""
     corner, size = ax.viewLim.p0, ax.viewLim.size
     half_a_name = np.array([0.1, 0.035])  # as a share of the Axes
     angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
@@ -68,8 +68,8 @@ def name_clouds(ax: Axes, X: Array, densities: Sequence[Gaussian], names: Sequen
         places = ring + half_a_name * outwards / np.hypot(*outwards.T)[:, None]
         places = np.clip(places, half_a_name, 1 - half_a_name)
         crowding = (np.abs(places[:, None] - taken) < 1.2 * half_a_name).all(axis=2).sum(axis=1)
-        rivals = [other for other in densities if other is not density]
-        remoteness = np.min([g.squared_mahalanobis(corner + places * size) for g in rivals], axis=0)
+        others = [other for other in densities if other is not density]
+        remoteness = np.min([g.squared_mahalanobis(corner + places * size) for g in others], axis=0)
         place = places[np.argmax(np.sqrt(remoteness) - crowding / 2)]
         taken = np.vstack([taken, np.linspace(place - half_a_name, place + half_a_name, 50)])
         x, y = corner + place * size

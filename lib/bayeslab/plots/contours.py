@@ -16,7 +16,7 @@ _HUGE = 1e100
 
 
 class Grid:
-    """Points over the view and a little beyond, so that outlines close out of sight."""
+    """These are points over the view and a little beyond, so that outlines close out of sight."""
 
     def __init__(self, xlim: tuple[float, float], ylim: tuple[float, float], count: int) -> None:
         steps = np.arange(-2, count + 3) / count
@@ -29,7 +29,7 @@ class Grid:
         return np.array([axis.ravel() for axis in self._mesh]).T
 
     def above(self, values: Array, levels: Any) -> list[Path]:
-        """For each level, the outline of where `values`, given at `points`, exceed it."""
+        """For each level, give the outline of where `values`, given at `points`, exceed it."""
         z = values.reshape(self._mesh[0].shape)
         tracer = contour_generator(*self._mesh, z, fill_type="ChunkCombinedCode")
         outlines: list[Any] = [tracer.filled(level, np.inf) for level in levels]
@@ -50,7 +50,10 @@ def _path(vertices: Any, codes: Any) -> Path:
 
 
 def region_outlines(grid: Grid, scores: Scores, smooth: bool = True) -> dict[int, Path]:
-    """The outline of each decision's region in view. Scores of only 0 and 1 are not `smooth`."""
+    """Give the outline of each decision's region in view.
+
+    Scores of only 0 and 1 are not `smooth`.
+    """
 
     def finite(X: Array) -> Array:
         return np.maximum(scores(X).T, -_HUGE, order="C")
@@ -67,7 +70,7 @@ def region_outlines(grid: Grid, scores: Scores, smooth: bool = True) -> dict[int
 
 
 def _with_corners(grid: Grid, scores: Scores, outlines: dict[int, Path]) -> dict[int, Path]:
-    """Where three regions meet, the grid cuts each corner off. Put the true corner back."""
+    """Find where three regions meet, the grid cuts each corner off. Put the true corner back."""
     vertices = np.concatenate([np.asarray(path.vertices) for path in outlines.values()])
     codes = np.concatenate([np.asarray(path.codes) for path in outlines.values()])
     owner = np.repeat(list(outlines), [len(path) for path in outlines.values()])
@@ -93,7 +96,7 @@ def _with_corners(grid: Grid, scores: Scores, outlines: dict[int, Path]) -> dict
 
 
 def _meeting_points(grid: Grid, scores: Scores, start: Array, trios: Any) -> Array:
-    """Newton's method for where three scores are equal, with slopes by differences."""
+    """Use Newton's method to find where three scores are equal, with slopes by differences."""
     probes, each = np.array([[0, 0], [1, 0], [0, 1]]) * grid.cell / 8, np.arange(len(start))
     points = start
     for _ in range(2):

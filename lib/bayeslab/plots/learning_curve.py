@@ -10,7 +10,7 @@ from bayeslab.plots import marks, style
 
 
 def panel(ax: Axes, xlim: tuple[float, float], ticks: Sequence[int], top: float) -> Axes:
-    """Axes with n on a log scale, where each doubling is one step."""
+    """Make axes with n on a log scale, where each doubling is one step."""
     ax.set(xscale="log", xlim=xlim, ylim=(0, top), xlabel="training points n")
     ax.set_xticks(ticks, [str(tick) for tick in ticks])
     ax.xaxis.set_minor_locator(NullLocator())
@@ -20,7 +20,9 @@ def panel(ax: Axes, xlim: tuple[float, float], ticks: Sequence[int], top: float)
 
 
 def bayes_level(ax: Axes, error: float, above: bool = False) -> None:
-    """The floor that no true error can go below, named at the left, where no curve is near it."""
+    """Draw the floor that no true error can go below, named at the left, where
+    no curve is near it.
+    """
     marks.curve(ax, ax.get_xlim(), [error, error], label="Bayes error", **style.REFERENCE)
     offset = 5, 9 if above else -10
     marks.label(ax, ax.get_xlim()[0], error, "Bayes", offset, ha="left", color=style.GREY)
@@ -29,7 +31,7 @@ def bayes_level(ax: Axes, error: float, above: bool = False) -> None:
 def curve(
     ax: Axes, sizes: Sequence[int], errors: Any, name: str, at: int, above: bool, **look: Any
 ) -> None:
-    """A curve, named to the right of its point number `at`, above it or below."""
+    """Draw a curve, named to the right of its point number `at`, above it or below."""
     look = {"color": style.INK, "gid": style.ANSWER, **look}
     marks.curve(ax, sizes, errors, label=name, **look)
     offset, text = (6, 11 if above else -11), {key: look[key] for key in ("color", "gid")}

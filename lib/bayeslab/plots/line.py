@@ -20,7 +20,7 @@ _LETTER_PX = 11.5
 
 
 class Stretches(NamedTuple):
-    """Any rule's regions along a line."""
+    """These are any rule's regions along a line."""
 
     cuts: Array
     chosen: Indices
@@ -42,7 +42,7 @@ def leave_room_for_regions(ax: Axes, top: float) -> None:
 
 
 def round_top(height: float) -> float:
-    """A round top for an axis, which a curve of this height fills with room for its name."""
+    """Give a round top for an axis, which a curve of this height fills with room for its name."""
     wanted = 1.24 * height or 1.0
     power = 10.0 ** np.floor(np.log10(wanted))
     # Just short of it: a tick at the very top would want a margin, and move the panel.
@@ -54,7 +54,7 @@ def x_values(ax: Axes, count: int = 300) -> Array:
 
 
 def intervals(ax: Axes, rule: LineRule) -> Iterator[tuple[float, float, int]]:
-    """(left, right, decision) for each region in view."""
+    """Give (left, right, decision) for each region in view."""
     left, right = ax.get_xlim()
     edges = np.clip([left, *rule.thresholds(), right], left, right)
     for low, high, decision in zip(edges[:-1], edges[1:], rule.decisions(), strict=True):
@@ -63,13 +63,15 @@ def intervals(ax: Axes, rule: LineRule) -> Iterator[tuple[float, float, int]]:
 
 
 def peak(truth: BayesClassifier, k: int) -> tuple[float, float]:
-    """The top of P(ω_k) p(x|ω_k)."""
+    """Give the top of P(ω_k) p(x|ω_k)."""
     x, height = summit(truth.densities[k])
     return x, truth.priors[k] * height
 
 
 def summit(density: Any) -> tuple[float, float]:
-    """The top of a density: the middle of a level one, and a fair height for one with no top."""
+    """Give the top of a density: the middle of a level one, and a fair height
+    for one with no top.
+    """
     if isinstance(density, Gaussian):
         return density.mean[0], density.pdf(density.mean)[0]
     x = density.landmarks
@@ -83,7 +85,7 @@ def summit(density: Any) -> tuple[float, float]:
 
 
 def _weighted(density: Any, x: Array, scale: float) -> tuple[Array, Array]:
-    """Its heights at x, and at as many more places between as its kinks and spikes need."""
+    """Give its heights at x, and at as many more places between as its kinks and spikes need."""
     if not isinstance(density, Gaussian) or density.root[0, 0] < 6 * (x[1] - x[0]):
         marked = density.landmarks
         marked = np.r_[
@@ -94,7 +96,7 @@ def _weighted(density: Any, x: Array, scale: float) -> tuple[Array, Array]:
 
 
 def weighted_densities(ax: Axes, truth: BayesClassifier, weights: Array | float = 1.0) -> None:
-    """The curves weights[k] · P(ω_k) p(x|ω_k)."""
+    """Draw the curves weights[k] · P(ω_k) p(x|ω_k)."""
     x = x_values(ax)
     for k, (density, scale) in enumerate(zip(truth.densities, truth.priors * weights, strict=True)):
         marks.curve(ax, *_weighted(density, x, scale), color=style.colour(k), ls=style.dashes(k))
@@ -103,7 +105,7 @@ def weighted_densities(ax: Axes, truth: BayesClassifier, weights: Array | float 
 def name_two_peaks(
     ax: Axes, peaks: Sequence[tuple[float, float]], names: Sequence[str], lines: ArrayLike = ()
 ) -> None:
-    """Each name on the outer side of its peak, and beyond any of `lines` that would cut it."""
+    """Draw each name on the outer side of its peak, and beyond any of `lines` that would cut it."""
     left, right = ax.get_xlim()
     room, top = (right - left) / 55, 0.93 * ax.get_ylim()[1]
     for side, k in zip((-1, 1), np.argsort([x for x, _ in peaks], kind="stable"), strict=True):
@@ -117,7 +119,7 @@ def name_two_peaks(
 
 
 def error_areas(ax: Axes, truth: BayesClassifier, rule: LineRule, losses: bool = False) -> None:
-    """Each class's weighted density, shaded where the rule mistakes it. The areas sum to P_e.
+    """Draw each class's weighted density, shaded where the rule mistakes it. The areas sum to P_e.
 
     With `losses`, each piece is scaled by its λ_ki, and the areas sum to the risk.
     """
@@ -135,7 +137,7 @@ def error_areas(ax: Axes, truth: BayesClassifier, rule: LineRule, losses: bool =
 def regions(
     ax: Axes, rule: LineRule, names: Sequence[str] = (), gid: str | None = style.ANSWER
 ) -> None:
-    """The decision regions as a named strip under the axis; see `leave_room_for_regions`."""
+    """Draw the decision regions as a named strip under the axis; see `leave_room_for_regions`."""
     left, right = ax.get_xlim()
     strip: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "gid": gid}
     for low, high, i in intervals(ax, rule):
@@ -152,7 +154,7 @@ def regions(
 
 
 def band(ax: Axes, rule: LineRule, row: int, names: Sequence[str]) -> None:
-    """The decision regions as one row of a panel that compares several rules."""
+    """Draw the decision regions as one row of a panel that compares several rules."""
     for low, high, i in intervals(ax, rule):
         colour, text = (style.REJECT, "reject") if i >= len(names) else (style.colour(i), names[i])
         look: dict[str, Any] = {"edgecolor": style.INK, "linewidth": 0.6, "gid": style.ANSWER}
@@ -168,7 +170,7 @@ def thresholds(ax: Axes, rule: LineRule, **look: Any) -> None:
 
 
 def posteriors(ax: Axes, truth: BayesClassifier) -> None:
-    """The curves P(ω_k|x)."""
+    """Draw the curves P(ω_k|x)."""
     x = x_values(ax)
     possible = np.isfinite(truth.discriminants(x)).any(axis=1)
     for k, y in enumerate(np.where(possible, truth.predict_proba(x).T, np.nan)):
@@ -176,7 +178,7 @@ def posteriors(ax: Axes, truth: BayesClassifier) -> None:
 
 
 def reference_thresholds(ax: Axes, bayes: BayesClassifier) -> None:
-    """Dashed, and stopping short of the strip of regions, which belongs to the other rule."""
+    """Draw Bayes' thresholds dashed, stopping short of the other rule's strip of regions."""
     cuts = bayes.thresholds()
     heights = np.tile([0, ax.get_ylim()[1], np.nan], len(cuts))
     marks.curve(ax, np.repeat(cuts, 3), heights, gid=style.ANSWER, **style.REFERENCE)

@@ -25,19 +25,21 @@ def curve(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> Artist:
 
 
 def uprights(ax: Axes, x: ArrayLike, **look: Any) -> Artist:
-    """Vertical lines of the Axes' full height, as one artist."""
+    """Draw vertical lines of the Axes' full height, as one artist."""
     places = np.atleast_1d(x)
     heights = np.tile([0, 1, np.nan], len(places))
     return curve(ax, np.repeat(places, 3), heights, transform=ax.get_xaxis_transform(), **look)
 
 
 def shape(ax: Axes, path: Path, **look: Any) -> Artist:
-    """A filled path, with no outline unless `linewidth` asks for one."""
+    """Draw a filled path, with no outline unless `linewidth` asks for one."""
     return DeferredShape(ax, path, {"linewidth": 0, **look}).added()
 
 
 class Shades(Artist):
-    """Nested outlines filled with one translucent colour, so that the innermost is darkest."""
+    """These are nested outlines filled with one translucent colour, so that the
+    innermost is darkest.
+    """
 
     zorder = 0.7
 
@@ -64,7 +66,7 @@ class Shades(Artist):
 def shades(
     ax: Axes, paths: Sequence[Path], colour: Any, within: Path | None = None, **look: Any
 ) -> Shades:
-    """Filled contours from `Grid.above`, cut to the outline `within`. They are an answer."""
+    """Draw filled contours from `Grid.above`, cut to the outline `within`. They are an answer."""
     artist = Shades(paths, colour)
     artist.update({"gid": style.ANSWER, **look})
     artist.set_clip_box(ax.bbox)
@@ -80,19 +82,19 @@ def polygon(x: ArrayLike, y: ArrayLike) -> Path:
 
 
 def between(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> Path:
-    """The outline of the area between two curves."""
+    """Give the outline of the area between two curves."""
     x, low, high = np.broadcast_arrays(x, low, high)
     return polygon(np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]]))
 
 
 def hatched(k: int, alpha: float = 0.3) -> dict[str, Any]:
-    """The look of an area that belongs to class k."""
+    """Give the look of an area that belongs to class k."""
     colour = style.colour(k)
     return {"facecolor": (colour, alpha), "edgecolor": colour, "hatch": style.hatch(k)}
 
 
 def dots(ax: Axes, x: ArrayLike, y: ArrayLike, k: int, size: float = 7, **look: Any) -> Artist:
-    """Points of class k."""
+    """Draw points of class k."""
     size *= 1.25 if style.marker(k) in "^v<>*" else 1  # these look smaller than they are
     usual = {"marker": style.marker(k), "color": style.colour(k), "mec": "white", "mew": 0.6}
     if look.get("clip_on", True):
@@ -121,7 +123,7 @@ def beyond(ax: Axes, x: ArrayLike, y: ArrayLike, name: str = "", **look: Any) ->
 
 
 def spot(ax: Axes, x: float, y: float, name: str, **look: Any) -> None:
-    """One marker. If it is off the chart, an arrowhead with `name` points to it instead."""
+    """Draw one marker. If it is off the chart, an arrowhead with `name` points to it instead."""
     if not beyond(ax, [x], [y], name, color=look.get("color", style.INK), gid=look.get("gid")):
         curve(ax, [x], [y], clip_on=False, **look)
 
@@ -135,12 +137,15 @@ def label(
     halo: bool = True,
     **look: Any,
 ) -> Artist:
-    """Plain text, never mathtext, `offset` points from (x, y). A white halo clears lines away."""
+    """Draw plain text, never mathtext, `offset` points from (x, y).
+
+    A white halo clears lines away.
+    """
     return DeferredText(ax, (x, y), text, offset, halo, {**_LABEL, **look}).added()
 
 
 def excess_height(ax: Axes, x: float, least: float, reached: float) -> None:
-    """A bar from the least possible value up to the one reached."""
+    """Draw a bar from the least possible value up to the one reached."""
     look = {"color": (style.INK, 0.62), "linewidth": 5, "solid_capstyle": "butt"}
     curve(ax, [x, x], [least, reached], label="gap", gid=style.ANSWER, **look)
 

@@ -8,7 +8,7 @@ from bayeslab.plots import marks, style
 
 
 def piled(x: Array, y: Indices) -> Array:
-    """Heights of 0 or 1. Points that coincide are piled up, away from the curve."""
+    """Give heights of 0 or 1. Points that coincide are piled up, away from the curve."""
     depth = np.tril((x[:, None] == x) & (y[:, None] == y), -1).sum(axis=1)
     return y + (2 * y - 1) * 0.04 * np.minimum(depth, 3)
 
@@ -20,7 +20,7 @@ def outcomes(ax: Axes, x: Array, y: Indices) -> None:
 
 
 def flights(ax: Axes, temperatures: Array, damage: Indices) -> None:
-    """Shuttle flights at height 0 or 1, and the range that is colder than all of them."""
+    """Draw shuttle flights at height 0 or 1, and the range that is colder than all of them."""
     outcomes(ax, temperatures, damage)
     for k, (text, height) in enumerate([("intact", -0.11), ("damaged", 1.11)]):
         marks.label(

@@ -22,7 +22,7 @@ _ERROR_LEVELS = 0.08 * 2.0 ** np.arange(7)
 
 
 def outlines(ax: Axes, scores: Scores, count: int = 72) -> Outlines:
-    """The regions of a rule, given its `_scores`, traced on count × count cells."""
+    """Give the regions of a rule, given its `_scores`, traced on count × count cells."""
     return region_outlines(grid_over(ax, count), scores)
 
 
@@ -37,7 +37,7 @@ def regions(ax: Axes, found: Outlines, reject: int | None = None, **look: Any) -
 
 
 def boundaries(ax: Axes, found: Outlines, **look: Any) -> None:
-    """The borders of the regions. With `**style.REFERENCE` they are dashed, for comparison."""
+    """Draw the borders of the regions. With `**style.REFERENCE` they are dashed, for comparison."""
     paths = list(found.values())[:-1]
     if not paths:
         return
@@ -84,20 +84,20 @@ def error_density(ax: Axes, truth: BayesClassifier, found: Outlines, losses: boo
 
 
 def ellipse(ax: Axes, density: Normal, k: int, **look: Any) -> None:
-    """The points at Mahalanobis distance `RADIUS` from the mean."""
+    """Draw the points at Mahalanobis distance `RADIUS` from the mean."""
     x, y = density.mean[:, None] + RADIUS * density.root @ CIRCLE
     usual = {"color": style.colour(k), "linestyle": style.dashes(k), "linewidth": 2, "zorder": 3.5}
     marks.curve(ax, x, y, **{**usual, **look})
 
 
 def true_classes(ax: Axes, truth: BayesClassifier) -> None:
-    """Thin ellipses, to stand behind a sample and the rule that was learnt from it."""
+    """Draw thin ellipses, to stand behind a sample and the rule that was learnt from it."""
     for k, density in enumerate(truth.classes):
         ellipse(ax, density, k, linewidth=1.2, zorder=2.5)
 
 
 def points(ax: Axes, X: Array, y: ArrayLike, size: float = 7, **look: Any) -> None:
-    """Labelled points, with y in 0 … M − 1."""
+    """Draw labelled points, with y in 0 … M − 1."""
     labels = np.asarray(y)
     for k in np.unique(labels):
         marks.dots(ax, X[labels == k, 0], X[labels == k, 1], int(k), size, **look)
@@ -111,7 +111,7 @@ def mistakes(ax: Axes, X: Array, size: float = 7, **look: Any) -> None:
 
 
 def straight_line(ax: Axes, w: ArrayLike, w0: float, **look: Any) -> None:
-    """The line xᵀw + w₀ = 0, if there is one."""
+    """Draw the line xᵀw + w₀ = 0, if there is one."""
     size, centre = ax.viewLim.size, ax.viewLim.get_points().mean(axis=0)
     normal = np.asarray(w) * size  # in view units, where the two axes are comparable
     if (length := np.hypot(*normal)) > 0:
@@ -122,7 +122,9 @@ def straight_line(ax: Axes, w: ArrayLike, w0: float, **look: Any) -> None:
 
 
 def named_line(ax: Axes, w: Array, name: str, along: float, **look: Any) -> None:
-    """The line of w = (w₀, w₁, w₂), named at the share `along` of the way from its upper left."""
+    """Draw the line of w = (w₀, w₁, w₂), named at the share `along` of the way
+    from its upper left.
+    """
     straight_line(ax, w[1:], w[0], **look)
     free = int(abs(w[1]) > 0.5 * abs(w[2]))  # the coordinate that runs along the line
     if w[2 - free] == 0:

@@ -28,7 +28,7 @@ def bands(ax: Axes, log_odds: Callable[[Array], Array], count: int = 48) -> None
 
 
 def linear_bands(ax: Axes, w: ArrayLike, w0: float) -> None:
-    """The same for log odds xᵀw + w₀: exact however steep they are, and with no grid."""
+    """Draw the same for log odds xᵀw + w₀: exact however steep they are, and with no grid."""
     corners = ax.viewLim.p0 + _CORNERS * ax.viewLim.size
     values = corners @ np.asarray(w) + w0
     for k, sign in enumerate((-1, 1)):
@@ -40,7 +40,7 @@ def _tint(ax: Axes, k: int, paths: list[Path]) -> None:
 
 
 def _positive_part(corners: Array, values: Array) -> Path:
-    """Where a linear function, given at the corners of a convex polygon, is positive."""
+    """Find where a linear function, given at the corners of a convex polygon, is positive."""
     kept = []
     for i in range(len(corners)):
         here, before = values[i], values[i - 1]
@@ -52,7 +52,7 @@ def _positive_part(corners: Array, values: Array) -> Path:
 
 
 def sigmoid_curve(ax: Axes, w: float, w0: float, **look: Any) -> None:
-    """s(w·x + w₀) across the view, with extra points where it is steep."""
+    """Draw s(w·x + w₀) across the view, with extra points where it is steep."""
     left, right = ax.get_xlim()
     x = np.linspace(left, right, 60)
     if w != 0:

@@ -35,13 +35,15 @@ def feature_names(truth: BayesClassifier) -> list[str]:
 
 
 def seen_in(truth: BayesClassifier, columns: Sequence[int]) -> BayesClassifier:
-    """The problem that is left when only these features are measured."""
+    """Give the problem that is left when only these features are measured."""
     classes = [marginal(density, columns) for density in truth.densities]
     return truth.altered(classes=classes, features=[feature_names(truth)[j] for j in columns])
 
 
 def values_in(truth: BayesClassifier) -> Any:
-    """Those of a discrete feature that are worth a bar. Text keeps the order it was given in."""
+    """Give the values of a discrete feature that are worth a bar. Text keeps the order it was given
+    in.
+    """
     if truth.densities[0].text:
         return np.array(
             [*dict.fromkeys(v for each in truth.densities for v in each.table[0])], object
@@ -54,7 +56,7 @@ def values_in(truth: BayesClassifier) -> Any:
 
 
 def view_of(truth: BayesClassifier) -> Array:
-    """Limits for each axis, shape (d, 2), that hold the bulk of every class."""
+    """Give limits for each axis, shape (d, 2), that hold the bulk of every class."""
     if truth.densities[0].discrete:
         values = values_in(truth)
         x = np.arange(len(values)) if truth.densities[0].text else values
@@ -78,7 +80,10 @@ def view_for(truth: BayesClassifier, usual: Array) -> Array:
 
 @lru_cache(maxsize=32)
 def _bulk(density: Any) -> Array:
-    """Two opposite corners. Heavy tails are cut at a few times the width of the middle half."""
+    """Give two opposite corners.
+
+    Heavy tails are cut at a few times the width of the middle half.
+    """
     if isinstance(density, Mixture):
         return np.concatenate([_bulk(part) for part in density.components])
     if density.normals():
@@ -89,7 +94,7 @@ def _bulk(density: Any) -> Array:
 
 
 def padded(points: Array, share: float) -> Array:
-    """Limits for each axis round these points, even if a feature is constant."""
+    """Give limits for each axis round these points, even if a feature is constant."""
     low, high = points.min(axis=0), points.max(axis=0)
     constant = high - low <= 1e-12 * np.abs(high)
     margin = np.where(constant, np.maximum(1, np.abs(high) / 10), share * (high - low))
@@ -109,7 +114,9 @@ def set_view(ax: Axes, view: Array) -> None:
 def frame(
     ax: Axes, view: Array, features: Sequence[str], truth: BayesClassifier | None = None
 ) -> None:
-    """Limits, ticks and labels. With one feature, `line.leave_room_for_regions` sets the height."""
+    """Set the limits, ticks and labels. With one feature, `line.leave_room_for_regions` sets the
+    height.
+    """
     set_view(ax, view)
     ax.set_xlabel(features[0], parse_math=False)
     discrete = truth is not None and truth.densities[0].discrete
@@ -135,7 +142,7 @@ def frame(
 
 
 def bar_places(ax: Axes, truth: BayesClassifier) -> tuple[Any, Array]:
-    """The values of a discrete feature that are in view, and where each stands on the axis."""
+    """Give the values of a discrete feature that are in view, and where each stands on the axis."""
     if truth.densities[0].text:
         return (values := values_in(truth)), np.arange(len(values), dtype=float)
     x = integrals.weighted_points(truth.densities)[0][:, 0].astype(float)
@@ -145,7 +152,7 @@ def bar_places(ax: Axes, truth: BayesClassifier) -> tuple[Any, Array]:
 
 
 def tallest(ax: Axes, truth: BayesClassifier) -> list[tuple[float, float]]:
-    """The top of each weighted class, with one feature."""
+    """Give the top of each weighted class, with one feature."""
     if not truth.densities[0].discrete:
         return [line.peak(truth, k) for k in range(truth.class_count)]
     shown, places = bar_places(ax, truth)
@@ -177,7 +184,7 @@ def stretches(ax: Axes, truth: BayesClassifier, rule: Rule) -> line.Stretches:
 
 
 def on_a_line(ax: Axes, truth: BayesClassifier, rule: Rule, strip: Sequence[str] = ()) -> Any:
-    """Weighted densities or bars, the rule's thresholds and regions, and its error hatched."""
+    """Draw weighted densities or bars, the rule's thresholds and regions, and its error hatched."""
     cuts = stretches(ax, truth, rule)
     if truth.densities[0].discrete:
         _bars(ax, truth, rule)
@@ -222,7 +229,7 @@ def outlines(ax: Axes, rule: Rule, coarse: bool = False) -> plane.Outlines:
 def in_the_plane(
     ax: Axes, found: plane.Outlines, truth: BayesClassifier | None, **look: Any
 ) -> None:
-    """Regions, boundaries and, if the truth is known, the density of the error."""
+    """Draw regions, boundaries and, if the truth is known, the density of the error."""
     plane.regions(ax, found, reject=truth.class_count if truth else None)
     if truth is not None:
         plane.error_density(ax, truth, found)
@@ -230,7 +237,7 @@ def in_the_plane(
 
 
 def plane_classes(ax: Axes, truth: BayesClassifier, **look: Any) -> None:
-    """An ellipse for each Gaussian, or else a contour, and each class's name at its centre."""
+    """Draw an ellipse for each Gaussian, or else a contour, and each class's name at its centre."""
     for k, (density, name) in enumerate(zip(truth.densities, class_names(truth), strict=True)):
         if parts := density.normals():
             for _, normal in parts:

@@ -22,7 +22,7 @@ def roc_curve(ax: Axes, false_alarms: Array, detections: Array, **look: Any) -> 
 
 
 def operating_point(ax: Axes, confusion: Array, reference: bool = False) -> None:
-    """Where a rule sits on the ROC curve. That of the `reference` rule is a hollow diamond."""
+    """Mark where a rule sits on the ROC curve. That of the `reference` rule is a hollow diamond."""
     x, y = confusion[:, 1:]
     look = {"zorder": 5, "clip_on": False, "gid": style.ANSWER}
     if reference:

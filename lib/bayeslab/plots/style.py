@@ -59,13 +59,13 @@ def colour(k: int) -> str:
 
 
 def dark(k: int) -> str:
-    """The class's colour, dark enough for text."""
+    """Give the class's colour, dark enough for text."""
     red, green, blue = to_rgb(colour(k))
     return to_hex((0.75 * red, 0.75 * green, 0.75 * blue))
 
 
 def tint(k: int) -> tuple[str, float]:
-    """The wash over a class's region. Its depth tells regions apart where colour cannot."""
+    """Give the wash over a class's region. Its depth tells regions apart where colour cannot."""
     return colour(k), _TINT_DEPTHS[k % len(_TINT_DEPTHS)]
 
 

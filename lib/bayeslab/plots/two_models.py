@@ -27,7 +27,7 @@ def curves(ax: Axes, x: Sequence[float], errors: Mapping[str, Array]) -> None:
 
 
 def dots(ax: Axes, x: float, errors: Mapping[str, float]) -> None:
-    """A mark for each. Those that are off the scale share one arrowhead, with their values."""
+    """Draw a mark for each. Those that are off the scale share one arrowhead, with their values."""
     low, high = ax.get_ylim()
     away = [f"{name} {percent(y, 1)}" for name, y in errors.items() if y > high or y < low]
     for (name, y), look in zip(errors.items(), LOOKS, strict=True):

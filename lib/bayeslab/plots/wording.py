@@ -13,12 +13,14 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, decimals: int = 3) -> str:
-    """With a real minus sign, and never −0.000."""
+    """Write a number with a real minus sign, and never −0.000."""
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 
 def small(value: float, decimals: int = 3) -> str:
-    """As `number`, but a value that would round to nothing keeps two digits: 7.6 × 10⁻²⁴."""
+    """Write it as `number` does, but a value that would round to nothing keeps two digits: 7.6 ×
+    10⁻²⁴.
+    """
     if value == 0 or abs(value) >= 10.0**-decimals:
         return number(value, decimals)
     digits, exponent = f"{value:.1e}".split("e")
@@ -26,18 +28,20 @@ def small(value: float, decimals: int = 3) -> str:
 
 
 def significant(value: float, decimals: int = 2) -> str:
-    """As `number`, with more decimals where it takes them to show two digits."""
+    """Write it as `number` does, with more decimals where it takes them to show two digits."""
     lacking = 1 - floor(log10(abs(value))) if value else 0
     return small(value, decimals if lacking > 5 else max(decimals, lacking))
 
 
 def given(value: float) -> str:
-    """A setting, with all its digits up to six."""
+    """Give a setting, with all its digits up to six."""
     return f"{value:zg}".replace("-", "−")
 
 
 def parts(shares: Any, total: float) -> list[str]:
-    """Percentages that add up to `percent(total)`: those nearest to rounding up are rounded up."""
+    """Give percentages that add up to `percent(total)`: those nearest to rounding up are rounded
+    up.
+    """
     unit = 1e-4
     whole = [floor(share / unit) for share in shares]
     order = sorted(range(len(whole)), key=lambda i: whole[i] - shares[i] / unit)
@@ -55,7 +59,9 @@ def numbers(values: Iterable[float], decimals: int = 3) -> str:
 
 
 def printable(name: str, fallback: str, most: int) -> str:
-    """The name on one short line, or `fallback` if the figure's font lacks one of its letters."""
+    """Give the name on one short line, or `fallback` if the figure's font lacks
+    one of its letters.
+    """
     line = " ".join(name.split())
     if not set(map(ord, line)) <= _alphabet():
         return fallback

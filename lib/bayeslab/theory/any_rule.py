@@ -60,7 +60,7 @@ class AnyRule(Rule):
         self._latest: tuple[Sequence[Density], Array] | None = None
 
     def predict(self, X: ArrayLike) -> Indices:
-        """The number of the class that it decides for each row of X."""
+        """Give the number of the class that it decides for each row of X."""
         if self._loss is not None:
             return kernels.least_risk(self._ask("predict_proba", X), self._loss)
         return as_decisions(self._ask("predict", X), len(np.atleast_1d(X)), self._predicted)

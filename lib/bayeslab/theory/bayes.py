@@ -20,7 +20,7 @@ from bayeslab.theory.scoring import Rule
 
 
 class BayesClassifier(Problem, Rule):
-    """The rule of least risk for known classes.
+    """This is the rule of least risk for known classes.
 
     `classes` is a list of densities, or a dict from name to density. A density is a `Gaussian`,
     a `Mixture`, a `Categorical` or a distribution from `scipy.stats`. `priors` default to equal.
@@ -34,21 +34,24 @@ class BayesClassifier(Problem, Rule):
     """
 
     def discriminants(self, X: ArrayLike) -> Array:
-        """g_k(x) = ln p(x|ω_k) + ln P(ω_k), shape (n, M)."""
+        """Give g_k(x) = ln p(x|ω_k) + ln P(ω_k), shape (n, M)."""
         return kernels.discriminants(self.log_likelihoods(X).T, self.priors)
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        """P(ω_k|x) = exp g_k / Σ exp g_j, shape (n, M). Where no class has mass, the priors."""
+        """Give P(ω_k|x) = exp g_k / Σ exp g_j, shape (n, M).
+
+        Where no class has mass, the priors.
+        """
         g = self.discriminants(X)
         g[np.isneginf(g).all(axis=1)] = kernels.ln(self.priors)
         return kernels.softmax(g)
 
     def conditional_risks(self, X: ArrayLike) -> Array:
-        """Σ_k λ_ki P(ω_k|x) for each decision i, shape (n, M), or (n, M + 1) with reject."""
+        """Give Σ_k λ_ki P(ω_k|x) for each decision i, shape (n, M), or (n, M + 1) with reject."""
         return kernels.conditional_risks(self.predict_proba(X), self.losses(self))
 
     def predict(self, X: ArrayLike) -> Indices:
-        """The decision of least conditional risk: 0 … M − 1, or M for reject. Ties go low."""
+        """Give the decision of least conditional risk: 0 … M − 1, or M for reject. Ties go low."""
         posteriors, loss = self.predict_proba(X), self.losses(self)
         decisions = kernels.least_risk(posteriors, loss)
         # Rounding must not settle a tie, and the posteriors say nothing where no class has mass.
@@ -58,20 +61,22 @@ class BayesClassifier(Problem, Rule):
         return decisions
 
     def thresholds(self) -> Array:
-        """With one feature: the points where the decision changes, ascending."""
+        """With one feature, give the points where the decision changes, ascending."""
         return self._solver.own_partition[0].copy()
 
     def decisions(self) -> Indices:
-        """With one feature: the decision between each two thresholds, from left to right."""
+        """With one feature, give the decision between each two thresholds, from left to right."""
         return self._solver.own_partition[1].copy()
 
     def ranking(self, X: ArrayLike) -> Array:
-        """Two classes: the log likelihood ratio, ln p(x|ω₂) − ln p(x|ω₁)."""
+        """With two classes, give the log likelihood ratio, ln p(x|ω₂) − ln p(x|ω₁)."""
         first, second = np.maximum(self.log_likelihoods(X), -1e300)
         return second - first
 
     def minimax(self) -> BayesClassifier:
-        """Two classes: the Bayes rule whose risk is least under the worst possible prior."""
+        """With two classes, give the Bayes rule whose risk is least under the
+        worst possible prior.
+        """
         self.pair("minimax")
 
         def for_prior(log_odds: float) -> BayesClassifier:
@@ -80,7 +85,9 @@ class BayesClassifier(Problem, Rule):
         return for_prior(trade_offs.least_favourable(for_prior, np.ptp(self.loss)))
 
     def neyman_pearson(self, false_alarm: float) -> Rule:
-        """Two classes: the rule that decides 1 most often, with P(decide 1 | class 0) ≤ this."""
+        """With two classes, give the rule that decides 1 most often, with P(decide 1 | class 0) ≤
+        this.
+        """
         self.pair("neyman_pearson")
         priors = self.priors if self.priors.all() else np.full(2, 0.5)
 
@@ -94,33 +101,37 @@ class BayesClassifier(Problem, Rule):
         return trade_offs.neyman_pearson(self, cut_at, false_alarm)
 
     def bhattacharyya_bound(self) -> float:
-        """Two classes: an upper bound on the least error, √(P(ω₁) P(ω₂)) ∫ √(p₁ p₂) dx."""
+        """With two classes, give an upper bound on the least error, √(P(ω₁)
+        P(ω₂)) ∫ √(p₁ p₂) dx.
+        """
         return bounds.bhattacharyya(self.pair("bhattacharyya_bound"), self.priors)
 
     def chernoff_bound(self) -> float:
-        """Two classes: the tightest bound of that family, with powers β and 1 − β for the roots."""
+        """With two classes, give the tightest bound of that family, with powers β and 1 − β for the
+        roots.
+        """
         return bounds.chernoff(self.pair("chernoff_bound"), self.priors)
 
     # That is all the theory. What follows hands the problem to the numerics.
 
     def altered(self, **changes: Any) -> BayesClassifier:
-        """The same problem with some of its arguments replaced."""
+        """Give the same problem with some of its arguments replaced."""
         kept = {
             name: getattr(self, name) for name in ("priors", "loss", "reject", "names", "features")
         }
         return BayesClassifier(**{"classes": self.densities, **kept, **changes})
 
     def costs(self, losses: bool) -> Array:
-        """What decision i adds under class k: to the risk with `losses`, and else to P_e."""
+        """Give what decision i adds under class k: to the risk with `losses`, and else to P_e."""
         M = self.class_count
         return self.losses(self) if losses else kernels.with_reject(kernels.zero_one_loss(M), 0)
 
     def log_likelihoods(self, X: ArrayLike) -> Array:
-        """ln p(x|ω_k), shape (M, n)."""
+        """Give ln p(x|ω_k), shape (M, n)."""
         return log_likelihoods(self.densities, self._checked(X))
 
     def scores(self, X: ArrayLike) -> Array:
-        """In the order of −conditional_risks, but safe in the tails."""
+        """Give scores in the order of −conditional_risks, but safe in the tails."""
         return self._solver.scores(self.log_likelihoods(X))
 
     def partition(self, densities: Sequence[Density]) -> tuple[Array, Indices]:

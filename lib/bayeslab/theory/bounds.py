@@ -18,12 +18,12 @@ def bound(pair: Sequence[Any], priors: Array) -> Callable[[float], float]:
 
 
 def bhattacharyya(pair: Sequence[Any], priors: Array) -> float:
-    """The bound at β = ½."""
+    """Give the bound at β = ½."""
     return bound(pair, priors)(0.5)
 
 
 def chernoff(pair: Sequence[Any], priors: Array) -> float:
-    """The bound at the best β. Its logarithm is convex, so it has one minimum."""
+    """Give the bound at the best β. Its logarithm is convex, so it has one minimum."""
     from scipy.optimize import minimize_scalar  # slow to import, and seldom needed
 
     at = bound(pair, priors)

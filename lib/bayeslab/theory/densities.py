@@ -34,12 +34,12 @@ class Categorical(Density):
         self.text = self.values.dtype == object
 
     def log_pdf(self, X: ArrayLike) -> Array:
-        """ln P(x) for each row of X, and −∞ for a value that is not in the table."""
+        """Give ln P(x) for each row of X, and −∞ for a value that is not in the table."""
         x = (categories.as_table(X, 1) if self.text else as_points(X, 1))[:, 0]
         return kernels.ln(np.r_[self.probabilities, 0][categories.find(x, self.values, 0)])
 
     def sample(self, n: int, seed: Seed = 0) -> Any:
-        """n draws, shape (n, 1)."""
+        """Give n draws, shape (n, 1)."""
         size = as_count(n, "n"), 1
         return np.random.default_rng(seed).choice(self.values, size, p=self.probabilities)
 
@@ -66,11 +66,11 @@ class Mixture(Density):
         self._terms = [(w, p) for w, p in zip(self.weights, self.components, strict=True) if w]
 
     def log_pdf(self, X: ArrayLike) -> Array:
-        """ln p(x) for each row of X, summed in logs so that far tails do not round to 0."""
+        """Give ln p(x) for each row of X, summed in logs so that far tails do not round to 0."""
         return np.logaddexp.reduce([np.log(w) + p.log_pdf(X) for w, p in self._terms])
 
     def sample(self, n: int, seed: Seed = 0) -> Any:
-        """n draws, shape (n, d): a component by its weight, then x from that component."""
+        """Give n draws, shape (n, d): a component by its weight, then x from that component."""
         return draw(self.components, self.weights, n, seed)[0]
 
     def tails(self, x: Array) -> tuple[Array, Array]:
@@ -96,7 +96,7 @@ class Mixture(Density):
 
 
 def draw(densities: Sequence[Density], shares: Array, n: int, seed: Seed) -> tuple[Any, Any]:
-    """n points X, and for each the number y of the density that it came from."""
+    """Give n points X, and for each the number y of the density that it came from."""
     rng = np.random.default_rng(seed)
     y = rng.choice(len(densities), size=as_count(n, "n"), p=shares)
     X = np.empty((n, densities[0].dim), dtype=object if densities[0].text else float)
@@ -106,7 +106,7 @@ def draw(densities: Sequence[Density], shares: Array, n: int, seed: Seed) -> tup
 
 
 def marginal(density: Density, columns: ArrayLike) -> Density:
-    """A Gaussian, or a mixture of them, over just these features."""
+    """Give a Gaussian, or a mixture of them, over just these features."""
     if (normals := density.normals()) is None:
         raise ValueError(f"only Gaussians and their mixtures can drop a feature, not {density!r}")
     parts: list[Any] = [normal for _, normal in normals]

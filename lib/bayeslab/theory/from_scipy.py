@@ -108,7 +108,7 @@ class _Univariate(Density):
         return x if self._integrates_itself() else self._refined_at_kinks(x)
 
     def _integrates_itself(self) -> bool:
-        """A subclass that gives only `_pdf`, as scipy's manual allows."""
+        """Recognise a subclass that gives only `_pdf`, as scipy's manual allows."""
         family = type(getattr(self.source, "dist", self.source))
         return getattr(family, "_cdf", Density).__qualname__ == "rv_continuous._cdf"
 

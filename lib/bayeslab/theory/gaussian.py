@@ -9,7 +9,7 @@ from bayeslab.numerics.density import Normal
 
 
 class Gaussian(Normal):
-    """N(mean, cov). In one dimension both are numbers, and `cov` is the variance σ², not σ.
+    """This is N(mean, cov). In one dimension both are numbers, and `cov` is the variance σ², not σ.
 
     >>> Gaussian(0, 4).pdf([0, 2]).round(4)
     array([0.1995, 0.121 ])
@@ -19,7 +19,7 @@ class Gaussian(Normal):
         super().__init__(mean, cov)  # spelt out, so that a wrong argument is blamed on this name
 
     def log_pdf(self, X: ArrayLike) -> Array:
-        """ln p(x) = −½ (x − μ)ᵀ Σ⁻¹ (x − μ) − ½ ln |Σ| − (d/2) ln 2π, for each row of X."""
+        """Give ln p(x) = −½ (x − μ)ᵀ Σ⁻¹ (x − μ) − ½ ln |Σ| − (d/2) ln 2π, for each row of X."""
         return kernels.gaussian_log_density(as_points(X, self.dim), self.mean, self.cov)
 
     def squared_mahalanobis(self, X: ArrayLike) -> Array:
@@ -27,12 +27,12 @@ class Gaussian(Normal):
         return kernels.squared_mahalanobis(as_points(X, self.dim), self.mean, self.cov)
 
     def sample(self, n: int, seed: Seed = 0) -> Array:
-        """n draws μ + L z, with z standard normal; shape (n, d)."""
+        """Give n draws μ + L z, with z standard normal; shape (n, d)."""
         z = np.random.default_rng(seed).standard_normal((as_count(n, "n"), self.dim))
         return self.mean + z @ self.root.T
 
     def marginal(self, columns: ArrayLike) -> "Gaussian":
-        """The density of these features alone."""
+        """Give the density of these features alone."""
         kept = np.asarray(columns)
         return Gaussian(self.mean[kept], self.cov[np.ix_(kept, kept)])
 
@@ -49,12 +49,16 @@ class Gaussian(Normal):
 
 
 def semi_axes(length: float, width: float, degrees: float) -> Array:
-    """Rows: from the mean to Mahalanobis distance 1, along the tilted axis and across it."""
+    """Give, as rows, the steps from the mean to Mahalanobis distance 1, along the tilted axis and
+    across it.
+    """
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     return np.array([[length * cos, length * sin], [-width * sin, width * cos]])
 
 
 def covariance(length: float, width: float, degrees: float) -> Array:
-    """Σ with the spread `length` in the direction `degrees`, and `width` at right angles to it."""
+    """Give Σ with the spread `length` in the direction `degrees`, and `width` at right angles to
+    it.
+    """
     along, across = semi_axes(length, width, degrees)
     return np.outer(along, along) + np.outer(across, across)

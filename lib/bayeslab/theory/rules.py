@@ -51,22 +51,22 @@ class ThresholdRule(Rule):
         self._cuts, self._chosen = frozen(cuts), chosen.astype(np.intp)
 
     def thresholds(self) -> Array:
-        """The cuts, ascending."""
+        """Give the cuts, ascending."""
         return self._cuts.copy()
 
     def decisions(self) -> Indices:
-        """The decision in each interval, from left to right."""
+        """Give the decision in each interval, from left to right."""
         return self._chosen.copy()
 
     def predict(self, X: ArrayLike) -> Indices:
-        """The decision for each x, shape (n,)."""
+        """Give the decision for each x, shape (n,)."""
         x = as_points(X, 1)[:, 0]
         from_left = self._chosen[np.searchsorted(self._cuts, x, side="left")]
         from_right = self._chosen[np.searchsorted(self._cuts, x, side="right")]
         return np.minimum(from_left, from_right)
 
     def ranking(self, X: ArrayLike) -> Array:
-        """With one threshold: how far x lies on the side of the second class."""
+        """With one threshold, give how far x lies on the side of the second class."""
         if len(self._cuts) != 1:
             raise ValueError("an ROC curve needs a score, which only a single threshold has")
         return (as_points(X, 1)[:, 0] - self._cuts) * np.diff(self._chosen)
@@ -100,7 +100,7 @@ class LinearRule(Rule):
         self._w, self._w0 = frozen(weights), np.zeros(len(weights)) + offsets
 
     def predict(self, X: ArrayLike) -> Indices:
-        """The class of the largest score, shape (n,). Ties go low."""
+        """Give the class of the largest score, shape (n,). Ties go low."""
         return self.scores(X).argmax(axis=1)
 
     def scores(self, X: ArrayLike) -> Array:
@@ -123,7 +123,7 @@ class LinearRule(Rule):
         return np.r_[0, false_alarms, 1], np.r_[0, detections, 1]
 
     def _moments(self, pair: Sequence[Any]) -> Array | None:
-        """The score's mean in each class, and its spread, if it is normal."""
+        """Give the score's mean in each class, and its spread, if it is normal."""
         w = self._w[1] - self._w[0]
         if not (w.any() and integrals.all_normal(pair)):
             return None
@@ -141,7 +141,7 @@ class LinearRule(Rule):
 
 
 class OnColumns(Rule):
-    """A rule that looks at only some of the `dim` features, and has no truth of its own."""
+    """This is a rule that looks at only some of the `dim` features, and has no truth of its own."""
 
     def __init__(self, rule: Rule, columns: Indices, dim: int) -> None:
         self._rule, self._columns, self.dim, self.class_count = rule, columns, dim, rule.class_count

@@ -10,7 +10,8 @@ _POOL = 2000
 
 
 def training_set(truth: BayesClassifier, n: int, seed: int) -> tuple[Array, Indices]:
-    """n labelled points, shared among the classes as the priors say, so that none goes missing.
+    """Give n labelled points, shared among the classes as the priors say, so that none goes
+    missing.
 
     For one seed, a larger set begins with the smaller one.
     """

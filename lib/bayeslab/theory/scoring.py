@@ -19,7 +19,7 @@ from bayeslab.theory.problem import Problem
 
 
 class Simulation(NamedTuple):
-    """Monte Carlo estimates, each with its standard error."""
+    """These are Monte Carlo estimates, each with its standard error."""
 
     error: float
     error_se: float
@@ -28,7 +28,7 @@ class Simulation(NamedTuple):
 
 
 class Rule(ABC):
-    """Anything that turns x into a decision.
+    """This is anything that turns x into a decision.
 
     `under` is the truth to score it against: a `BayesClassifier`, of which only the classes,
     the priors and the loss matter. The rule's classes are matched to it by `true_places`.
@@ -43,33 +43,35 @@ class Rule(ABC):
 
     @abstractmethod
     def predict(self, X: ArrayLike) -> Indices:
-        """The decision for each row of X, shape (n,)."""
+        """Give the decision for each row of X, shape (n,)."""
 
     def confusion(self, under: Problem | None = None) -> Array:
-        """P(decide i | truth k) = ∫ p(x|ω_k) dx over the region R_i: row k, column i."""
+        """Give P(decide i | truth k) = ∫ p(x|ω_k) dx over the region R_i: row k, column i."""
         densities = self._truth(under).densities
         return integrals.whole(self._confusion(densities), densities)
 
     def error(self, under: Problem | None = None) -> float:
-        """P_e = Σ_k P(ω_k) Σ_{i≠k} P(decide i | truth k). A rejection is no error."""
+        """Give P_e = Σ_k P(ω_k) Σ_{i≠k} P(decide i | truth k). A rejection is no error."""
         priors = self._truth(under).priors
-        return kernels.error_probability(self.confusion(under)[:, : len(priors)], priors)
+        return kernels.error_probability(self.confusion(under), priors)
 
     def class_risks(self, under: Problem | None = None) -> Array:
-        """r_k = Σ_i λ_ki P(decide i | truth k), shape (M,)."""
+        """Give r_k = Σ_i λ_ki P(decide i | truth k), shape (M,)."""
         return kernels.class_risks(self.confusion(under), self.losses(self._truth(under)))
 
     def risk(self, under: Problem | None = None) -> float:
-        """r = Σ_k P(ω_k) r_k."""
+        """Give r = Σ_k P(ω_k) r_k."""
         truth = self._truth(under)
         return kernels.risk(self.confusion(under), self.losses(truth), truth.priors)
 
     def roc(self, points: int = 201, under: Problem | None = None) -> tuple[Array, Array]:
-        """Two classes: P(score > t | ω₁) and P(score > t | ω₂) as t falls, from 0 to 1."""
+        """With two classes, give P(score > t | ω₁) and P(score > t | ω₂) as t
+        falls, from 0 to 1.
+        """
         return self._roc(self._truth(under).pair("roc"), as_count(points, "points", least=3))
 
     def auc(self, under: Problem | None = None) -> float:
-        """The area under the ROC curve: the chance that a case of ω₂ outscores one of ω₁."""
+        """Give the area under the ROC curve: the chance that a case of ω₂ outscores one of ω₁."""
         return self._auc(self._truth(under).pair("auc"))
 
     def simulate(
@@ -89,24 +91,26 @@ class Rule(ABC):
         )
 
     def losses(self, truth: Problem) -> Array:
-        """λ, with one more column if this rule can reject."""
+        """Give λ, with one more column if this rule can reject."""
         if self._reject is None:
             return truth.loss
         cost = self._reject if truth.reject is None else truth.reject
         return kernels.with_reject(truth.loss, cost)
 
     def scores(self, X: ArrayLike) -> Array:
-        """One column for each decision. The largest decides."""
+        """Give one column for each decision. The largest decides."""
         return np.eye(self.class_count)[self.predict(X)]
 
     def ranking(self, X: ArrayLike) -> Array:
-        """Two classes: the score that the ROC curve cuts, which is high for ω₂."""
+        """With two classes, give the score that the ROC curve cuts, which is high for ω₂."""
         return np.diff(self.scores(X))[:, 0]
 
     # How the integrals are taken. A rule that has a closed form for Gaussians overrides these.
 
     def partition(self, densities: Sequence[Density]) -> tuple[Array, Indices]:
-        """One feature: the thresholds where these classes have mass, and the decisions between."""
+        """With one feature, give the thresholds where these classes have mass, and the decisions
+        between.
+        """
         return search.partition(lambda x: search.best_and_lead(self.scores(x)), densities)
 
     def _confusion(self, densities: Sequence[Density]) -> Array:

@@ -18,12 +18,13 @@ def as_html(title: str, rows: Sequence[Sequence[Any]], note: str = "") -> str:
         texts = [
             f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in cells[: _MOST + 1]
         ]
-        texts += ["…"] * (len(cells) > _MOST + 1)
+        if len(cells) > _MOST + 1:
+            texts.append("…")
         return "<tr>" + "".join(f"<{tag}>{escape(text[:70])}</{tag}>" for text in texts) + "</tr>"
 
-    body = [line(row, "td") for row in rows[1 : _MOST + 1]] + [line(["…"], "td")] * (
-        len(rows) > _MOST + 1
-    )
+    body = [line(row, "td") for row in rows[1 : _MOST + 1]]
+    if len(rows) > _MOST + 1:
+        body.append(line(["…"], "td"))
     table = f"<table style='margin-left: 0'>{line(rows[0], 'th')}{''.join(body)}</table>"
     said = f"<b>{escape(title)}</b>{table}{escape(note)}"
     return f"<div class='tex2jax_ignore mathjax_ignore'>{said.replace('$', '<span>$</span>')}</div>"
@@ -43,9 +44,9 @@ def of_problem(problem: Any) -> str:
             cuts = ", ".join(f"{t:.5g}" for t in problem.thresholds()[:_MOST])
             said.append(f"Thresholds: {cuts or 'none'}.")
         if problem.dim == 1 or len(names) <= 6:  # more would keep the reader waiting
-            said += [f"Error {100 * problem.error():.2f} %."] + [
-                f"Risk {problem.risk():.4g}."
-            ] * costed
+            said.append(f"Error {100 * problem.error():.2f} %.")
+            if costed:
+                said.append(f"Risk {problem.risk():.4g}.")
     except NoExactMethod:
         said.append("Its error has no exact method: use simulate().")
     features = ", ".join(map(str, problem.features or [])) or f"{problem.dim} feature(s)"

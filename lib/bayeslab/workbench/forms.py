@@ -8,7 +8,7 @@ from bayeslab.live.channel import Channel, Message, script, stylesheet
 
 
 class Form(Channel):
-    """Shows `shown`, and passes what the reader does to `act`, whose ValueErrors it displays."""
+    """It shows `shown`, and passes what the reader does to `act`, whose ValueErrors it displays."""
 
     _css = stylesheet(__file__, "forms.css")
 
@@ -22,7 +22,7 @@ class Form(Channel):
         self._changed()
 
     def advance(self, share: float) -> None:
-        """Of some long work. The pages hear of it at once."""
+        """Report the progress of some long work. The pages hear of it at once."""
         self.progress = share
         self._tell({})
 
@@ -48,7 +48,7 @@ class Form(Channel):
 
 
 class Chooser(Form):
-    """The data and their columns.
+    """This form chooses the data and their columns.
 
     A file is announced by its size, and follows in pieces only if it may: the server drops the
     connection on any one message of more than 10 MiB.
@@ -84,6 +84,6 @@ class Chooser(Form):
 
 
 class Report(Form):
-    """The cross-validated results, the loss matrix, and the code."""
+    """This form shows the cross-validated results, the loss matrix, and the code."""
 
     _esm = script(__file__, "form.js", "report.js")

@@ -16,13 +16,13 @@ _MISTAKE = "misclassified"
 
 
 def key_shape(names: Sequence[str]) -> tuple[int, int]:
-    """The rows and columns that `key` needs."""
+    """Give the rows and columns that `key` needs."""
     columns = _KEY_WIDTH // (max(map(len, [*names, _MISTAKE])) + 4)
     return -(-(len(names) + 1) // columns), columns
 
 
 def key_panel(ax: Axes, names: Sequence[str]) -> Axes:
-    """Axes with room for a `key` of up to these names."""
+    """Make axes with room for a `key` of up to these names."""
     rows, columns = key_shape(names)
     ax.set(xlim=(-0.08, columns), ylim=(rows - 0.5, -0.5))
     ax.set_axis_off()
@@ -30,7 +30,7 @@ def key_panel(ax: Axes, names: Sequence[str]) -> Axes:
 
 
 def key(ax: Axes, names: Sequence[str]) -> None:
-    """Each class's marker and name, and the cross of a mistake."""
+    """Draw each class's marker and name, and the cross of a mistake."""
     columns = round(ax.get_xlim()[1])
     for k, name in enumerate([*names, _MISTAKE]):
         y, x = divmod(k, columns)
@@ -42,7 +42,7 @@ def key(ax: Axes, names: Sequence[str]) -> None:
 
 
 def tiles(view: Array, edges: Sequence[Array], scores: Scores) -> tuple[dict[int, Path], Path]:
-    """The exact regions, and their borders, of a rule that is constant between these edges."""
+    """Give the exact regions, and their borders, of a rule that is constant between these edges."""
     x, y = (np.r_[low, cuts, high] for (low, high), cuts in zip(view, edges, strict=True))
     centres = np.meshgrid((x[1:] + x[:-1]) / 2, (y[1:] + y[:-1]) / 2, indexing="ij")
     points = np.column_stack([axis.ravel() for axis in centres])
@@ -65,7 +65,9 @@ def tiles(view: Array, edges: Sequence[Array], scores: Scores) -> tuple[dict[int
 
 
 def polygons(view: Array, scores: Scores) -> dict[int, Path]:
-    """The exact regions of a rule with linear scores: the view, cut by a line for each rival."""
+    """Give the exact regions of a rule with linear scores: the view, cut by a
+    line for each rival.
+    """
     (left, right), (bottom, top) = view + np.diff(view) * [-0.05, 0.05]
     corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
     box = np.column_stack([corners, scores(corners)])  # scores are interpolated with the places
@@ -80,7 +82,7 @@ def polygons(view: Array, scores: Scores) -> dict[int, Path]:
 
 
 def _cut(ring: list[Array], i: int, rival: int) -> list[Array]:
-    """The part of a convex polygon where entry i beats the rival's. Ties go to the lower."""
+    """Give the part of a convex polygon where entry i beats the rival's. Ties go to the lower."""
     leads = [point[i] - point[rival] for point in ring]
     wins = [lead > 0 or (lead == 0 and i < rival) for lead in leads]
     kept = []
@@ -93,7 +95,7 @@ def _cut(ring: list[Array], i: int, rival: int) -> list[Array]:
 
 
 def show_reason(ax: Axes, reason: str) -> None:
-    """Why a small panel has no regions."""
+    """Say why a small panel has no regions."""
     letters, size = (17, 11) if len(reason) < 65 else (22, 9)
     text = textwrap.fill(reason, letters, max_lines=7, placeholder=" …")
     marks.label(ax, 0.5, 0.5, text, halo=False, transform=ax.transAxes, size=size, linespacing=1)

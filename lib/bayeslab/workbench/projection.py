@@ -94,7 +94,9 @@ def lab_for(data: Dataset, models: Mapping[str, Any] | None) -> Lab:
 
 
 def _thinned(y: Indices) -> Indices:
-    """The rows to draw: about the same share of each class, but enough of a rare one to fit."""
+    """Give the rows to draw: about the same share of each class, but enough of
+    a rare one to fit.
+    """
     if len(y) <= MOST_DRAWN:
         return np.arange(len(y))
     sample = stratified_folds(y, -(-len(y) // MOST_DRAWN), seed=0) == 0

@@ -42,7 +42,7 @@ _PLACES = [(0, 2), (0, 3), (1, 2), (1, 3), (2, 0), (2, 1), (2, 2), (2, 3)]
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """What one classifier makes of a scene. It has either regions or a reason for none."""
+    """This is what one classifier makes of a scene. It has either regions or a reason for none."""
 
     regions: dict[int, Path]
     border: Path | None
@@ -52,7 +52,9 @@ class Outcome:
 
 @dataclass(eq=False)
 class Scene:
-    """Labelled points in view. With one feature the second coordinate only spreads them out."""
+    """These are the labelled points in view. With one feature the second coordinate spreads them
+    out.
+    """
 
     points: Array
     y: Indices
@@ -141,7 +143,7 @@ def size(classes: Sequence[str]) -> tuple[int, int]:
 
 
 def panels(figure: Figure, classes: Sequence[str], models: Mapping[str, Any] | None) -> list[Axes]:
-    """The large panel, a small one for each classifier, and the key."""
+    """Give the large panel, a small one for each classifier, and the key."""
     key_height = KEY_ROW * gallery.key_shape(classes)[0]
     width, height = size(classes)
 

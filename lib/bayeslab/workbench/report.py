@@ -14,7 +14,7 @@ from bayeslab.plots.wording import number, percent, small
 
 
 def rows(results: Comparison) -> list[dict[str, Any]]:
-    """One for each model. `bar` is its interval and error, as shares of the longest."""
+    """Make a row for each model. `bar` is its interval and error, as shares of the longest."""
     # The baseline's interval would squeeze all the others against the axis.
     longest = max((r.error_interval[1] for n, r in results.items() if n != BASELINE), default=1)
     best = min(results, key=lambda name: results[name].risk)
@@ -71,7 +71,9 @@ def _measures(results: Comparison, name: str, positive: int) -> str:
 
 
 def pipeline(data: Dataset, alpha: float, fills: bool) -> list[str]:
-    """Lines that get the logistic row's decisions from scikit-learn, given `data` and `results`."""
+    """Give lines that get the logistic row's decisions from scikit-learn, given `data` and
+    `results`.
+    """
     text = [j for j, cell in enumerate(data.X[0]) if isinstance(cell, str)]
     numbers = [j for j in range(len(data.features)) if j not in text]
     fill = "SimpleImputer(strategy='median', keep_empty_features=True)" if fills else ""
@@ -79,14 +81,15 @@ def pipeline(data: Dataset, alpha: float, fills: bool) -> list[str]:
     both = f"({fill or repr('passthrough')}, {numbers}), (OneHotEncoder({options}), {text})"
     steps = [f"make_column_transformer({both})" if text else fill, "StandardScaler()"]
     steps.append(f"LogisticRegression({alpha!r})")
+    needed = {"compose import make_column_transformer": text, "impute import SimpleImputer": fills}
+    encoders = "OneHotEncoder, StandardScaler" if text else "StandardScaler"
     return [
         "",
         "# The row 'logistic' as a scikit-learn pipeline, on the same folds",
-        *["from sklearn.compose import make_column_transformer"] * bool(text),
-        *["from sklearn.impute import SimpleImputer"] * fills,
+        *(f"from sklearn.{name}" for name in needed if needed[name]),
         "from sklearn.model_selection import PredefinedSplit, cross_val_predict",
         "from sklearn.pipeline import make_pipeline",
-        f"from sklearn.preprocessing import {'OneHotEncoder, ' * bool(text)}StandardScaler",
+        f"from sklearn.preprocessing import {encoders}",
         "from bayeslab import LogisticRegression",
         "model = make_pipeline(",
         *(f"    {step}," for step in steps if step),
@@ -97,6 +100,6 @@ def pipeline(data: Dataset, alpha: float, fills: bool) -> list[str]:
 
 
 def table(shown: dict[str, Any]) -> dict[str, Any]:
-    """What the report shows, for a page with no kernel."""
+    """Give what the report shows, for a page with no kernel."""
     body = [[row["name"], *row.get("cells", [""] * 2)[:2], row["note"]] for row in shown["rows"]]
     return {"title": shown["title"], "head": ["", "error", "95 % interval", ""], "body": body}

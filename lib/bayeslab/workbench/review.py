@@ -19,7 +19,7 @@ def of(source: Source) -> dict[str, Any]:
     lost = 1 - len(data.y) / len(source.table.row_numbers)
     notes = [
         f"{len(data.y):,} rows in {len(classes)} classes: {each}.",
-        *[f"The label is {quoted(data.label)}: {source.why_label}."] * (not source.is_bundled),
+        *([] if source.is_bundled else [f"The label is {quoted(data.label)}: {source.why_label}."]),
         *data.notes,
         *(
             f"Left out {quoted(c.name)}: it looks like an identifier."
@@ -55,7 +55,7 @@ def of(source: Source) -> dict[str, Any]:
 
 
 def _role(column: Column, source: Source) -> tuple[str, str]:
-    gaps = f", {column.missing.sum():,} missing" * bool(column.missing.any())
+    gaps = f", {column.missing.sum():,} missing" if column.missing.any() else ""
     kind = f"text with {column.distinct:,} values" if column.kind == "text" else "numbers"
     if column.name == source.data.label:
         return "label", source.why_label

@@ -25,7 +25,9 @@ _LABEL_NAME = re.compile("(?i)y|class|label|target|species|outcome|diagnosis|sur
 
 @dataclass(frozen=True)
 class Source:
-    """A table with a choice of columns. `name` is a bundled data set, or the path of a file."""
+    """This is a table with a choice of columns. `name` is a bundled data set, or the path of a
+    file.
+    """
 
     name: str
     table: Table
@@ -100,7 +102,7 @@ class Source:
 
     @cached_property
     def arguments(self) -> list[str]:
-        """The data as Python, and the choice where it is not what one would get anyway."""
+        """Give the data as Python, and the choice where it is not what one would get anyway."""
         label, features = self.data.label, self.data.features
         needed = {
             self.given_as or repr(self.saved_as or self.name): True,
@@ -112,7 +114,7 @@ class Source:
         return [argument for argument in needed if needed[argument]]
 
     def code(self) -> list[str]:
-        """Lines that import `compare` and load `data`."""
+        """Give lines that import `compare` and load `data`."""
         arguments = ", ".join(self.arguments)
         if self.given_as:
             return [
@@ -165,7 +167,7 @@ def _label(table: Table) -> tuple[Column, str]:
 
 
 def _saved(name: str, content: bytes) -> str | None:
-    """Where the upload now is, so that the code shown can read it. Nothing is overwritten."""
+    """Save the upload and say where, so that the code shown can read it. Nothing is overwritten."""
     plain = UPLOADS / Path(name).name
     with suppress(OSError, ValueError):  # in a folder that cannot be written, the lab still works
         UPLOADS.mkdir(exist_ok=True)

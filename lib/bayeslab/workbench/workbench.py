@@ -36,7 +36,9 @@ _QUICK, _QUICK_SQUARED = 300_000, 10_000_000
 
 
 class _Stopped(BaseException):
-    """Not an Exception, so that nothing between here and the fits takes it for a failed model."""
+    """This is not an Exception, so that nothing between here and the fits takes it for a failed
+    model.
+    """
 
 
 def your_data(
@@ -70,7 +72,9 @@ def your_data(
 
 
 class Workbench(widgets.VBox):
-    """What `your_data` returns. `data` and `results` are what it shows, and `lab` its figure."""
+    """This is what `your_data` returns. `data` and `results` are what it shows, and `lab` its
+    figure.
+    """
 
     lab: LiveLab
     _ipython_display_ = None  # as for a lab
@@ -109,7 +113,7 @@ class Workbench(widgets.VBox):
 
     @property
     def results(self) -> Comparison:
-        """The comparison on all chosen features, with the figure's settings and the loss."""
+        """Give the comparison on all chosen features, with the figure's settings and the loss."""
         if self._compared is None or self._compared[0] != self._question():
             question = self._question()
             try:
@@ -120,7 +124,7 @@ class Workbench(widgets.VBox):
         return self._compared[1].with_loss(self._current_loss())
 
     def code(self) -> str:
-        """A few lines of Python that give `results`."""
+        """Give a few lines of Python that give `results`."""
         if self._source is None:
             X, y = self.data.X.tolist(), self.data.y.tolist()
             lines = ["from bayeslab import compare", f"X = {X}", f"y = {y}"]
@@ -203,7 +207,9 @@ class Workbench(widgets.VBox):
             self._start()
 
     def _start(self) -> None:
-        """In a thread, so that the kernel can hear Stop. It ends at the next fit once unwanted."""
+        """Work in a thread, so that the kernel can hear Stop. It ends at the next fit once
+        unwanted.
+        """
 
         def advance(share: float) -> None:
             with LOCK:
@@ -246,7 +252,9 @@ class Workbench(widgets.VBox):
         self._refresh()
 
     def _current_loss(self) -> Array:
-        """The reader's loss matrix, for as long as the classes are those that it was meant for."""
+        """Give the reader's loss matrix, for as long as the classes are those that it was meant
+        for.
+        """
         classes = np.unique(self.data.y).tolist()
         meant = self._loss is not None and classes == self._classes
         return as_loss(self._loss if meant else None, classes) if classes else np.empty((0, 0))
@@ -289,7 +297,7 @@ class Workbench(widgets.VBox):
         self._report.show(shown)
 
     def _options(self) -> dict[str, Any]:
-        """The arguments of `compare` that are not its defaults."""
+        """Give the arguments of `compare` that are not its defaults."""
         settings, n = self.lab.settings, len(self.data.y)
         changed = {name: settings[name] for name, v in _USUAL.items() if settings.get(name, v) != v}
         return changed | ({"folds": n} if n < regions.FOLDS else {})
@@ -309,7 +317,7 @@ class Workbench(widgets.VBox):
         return "your_data", [*data, *self._loss_code(), *self._models_code(imports)]
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The whole workbench where there is a kernel, and else its figure as a still."""
+        """Give the whole workbench where there is a kernel, and else its figure as a still."""
         bundle, metadata = self.lab._repr_mimebundle_(**options)
         if RECORDING in bundle:
             bundle[RECORDING]["more"] = [report.table(self._report.shown)]

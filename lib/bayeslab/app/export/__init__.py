@@ -30,7 +30,10 @@ def export(path: Path, target: Path, form: str) -> None:
 
 
 def run(path: Path, seconds: float, quiet: bool = False) -> Any:
-    """The notebook after a run in which each lab has so long to record. With 0, only stills."""
+    """Give the notebook after a run in which each lab has so long to record.
+
+    With 0, only stills.
+    """
     notebook, current = nbformat.read(path, as_version=4), [0]
 
     def begun(cell: Any, cell_index: int) -> None:

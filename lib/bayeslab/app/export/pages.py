@@ -73,7 +73,7 @@ def shell(
 ) -> str:
     font = _address((_HERE / "latinmodern-math.woff2").read_bytes(), "font/woff2", store)
     sheets = [_HERE / "page.css", _PACKAGE / "live/shared.css", _PACKAGE / "live/lab.css"]
-    style = _read(*sheets, *[_SCREENS / "screens.css"] * slides)
+    style = _read(*sheets, *([_SCREENS / "screens.css"] if slides else []))
     if "<math" in body:
         style += _FONT % font
     return (
@@ -108,7 +108,7 @@ def _cell(cell: Any, folder: Path, form: str, store: Store | None) -> str:
         html = prose.as_html(_RUN_ALL.sub("", cell.source), folder, cell.get("attachments"))
         if form == "handout":
             asks = "<details" in html or "question" in tags
-            html = prose.without_folds(html) + '<div class="room"></div>' * asks
+            html = prose.without_folds(html) + ('<div class="room"></div>' if asks else "")
         html = f'<div class="bayeslab-prose">{html}</div>'
     else:
         opens_lab = any(RECORDING in output.get("data", {}) for output in cell.outputs)
@@ -119,11 +119,11 @@ def _cell(cell: Any, folder: Path, form: str, store: Store | None) -> str:
                 opens_lab and re.fullmatch(r"(from .*\s+)*labs\.\w+\((?!Bayes).*\)\s*", cell.source)
             )
         )
-        html = f"<pre><code>{escape(cell.source)}</code></pre>" * (
-            code and bool(cell.source.strip())
+        html = (
+            f"<pre><code>{escape(cell.source)}</code></pre>" if code and cell.source.strip() else ""
         )
         html += "".join(_output(output, folder, form, store) for output in cell.outputs)
-    brief = " data-brief" * ("brief" in tags)
+    brief = " data-brief" if "brief" in tags else ""
     return f'<div class="bayeslab-cell" data-slide="{escape(kind)}"{brief}>{html}</div>'
 
 
@@ -187,7 +187,6 @@ def _table(table: Any) -> str:
             + "</tr>"
         )
 
-    rows = [row(table["head"], "th")] * bool(table["head"]) + [
-        row(cells, "td") for cells in table["body"]
-    ]
+    rows = [row(table["head"], "th")] if table["head"] else []
+    rows += [row(cells, "td") for cells in table["body"]]
     return f"<table><caption>{escape(table['title'])}</caption>{''.join(rows)}</table>"

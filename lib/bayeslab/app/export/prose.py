@@ -50,7 +50,7 @@ _MARKDOWN = (
 
 
 def as_html(markdown: str, folder: Path, attachments: Mapping[str, Any] | None = None) -> str:
-    """Pictures from the notebook's folder, or attached to the cell, are put into the text."""
+    """Give pictures from the notebook's folder, or attached to the cell, are put into the text."""
     html = _MARKDOWN.render(markdown)
     html = re.sub(r'(?s)<div class="math[^"]*">(.*?)</div>', r"<p>\1</p>", html)
 
@@ -69,7 +69,7 @@ def as_html(markdown: str, folder: Path, attachments: Mapping[str, Any] | None =
 
 
 def cleaned(html: str, **options: Any) -> str:
-    """As Jupyter shows a notebook that it does not trust: no script runs."""
+    """Clean it as Jupyter cleans a notebook that it does not trust: no script runs."""
     attributes = {**nh3.ALLOWED_ATTRIBUTES, "*": set(_ATTRIBUTES.split())}
     tags, schemes = (
         nh3.ALLOWED_TAGS | set(_MATHML.split()),
@@ -81,7 +81,7 @@ def cleaned(html: str, **options: Any) -> str:
 
 
 def without_folds(html: str) -> str:
-    """Without what is folded away: answers, hints and solutions."""
+    """Remove what is folded away: answers, hints and solutions."""
     depth, kept = 0, []
     for piece in re.split("(</?details[^>]*>)", html):
         depth += piece.startswith("<details")

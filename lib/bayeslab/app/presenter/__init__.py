@@ -22,7 +22,7 @@ class Voila(app.Voila):  # flags such as --port find their class by this name
     @property
     def address(self) -> str:
         token = self.identity_provider.token
-        return self.connection_url + f"?token={token}" * bool(token)
+        return f"{self.connection_url}?token={token}" if token else self.connection_url
 
     def init_handlers(self) -> list[Any]:
         """Voilà itself serves the folder's pictures, among other things, to anyone who asks."""
@@ -40,7 +40,7 @@ class Voila(app.Voila):  # flags such as --port find their class by this name
         super().listen()
 
     def launch_browser(self) -> None:
-        """Through a private file, since other users can read a browser's command line."""
+        """Open it through a private file, since other users can read a browser's command line."""
         page = Path(self.connection_dir, "open.html")
         forward = f'<meta http-equiv="refresh" content="0;url={escape(self.address)}">'
         page.write_text(forward, encoding="utf-8")
@@ -67,6 +67,7 @@ def present(notebook: Path, flags: list[str]) -> None:
     ours = ["--template=bayeslab", "--Voila.auto_token=True", "--show_tracebacks=True"]
     ours.append("--VoilaExecutor.allow_errors=True")  # one broken cell must not end the lecture
     ours.append("--Voila.kernel_websocket_connection_class=bayeslab.app.server.PromptConnection")
-    ours += ["--Voila.log_level=ERROR"] * ("--debug" not in flags)
+    if "--debug" not in flags:
+        ours.append("--Voila.log_level=ERROR")
     Voila.first = notebook.name
     Voila.launch_instance([str(notebook.parent), *ours, ENCRYPTED, *flags])

@@ -27,7 +27,7 @@ def population(ax: Axes, prevalence: float, positive_rates: Array) -> None:
 
 
 def positives(ax: Axes, share_ill: float) -> None:
-    """The two hatched areas poured into one column, so that heights are posteriors."""
+    """Pour the two hatched areas into one column, so that heights are posteriors."""
     for k, low, high, name in ((ILL, 0, share_ill, "ill"), (WELL, share_ill, 1, "well")):
         column = marks.between([0, 1], low, high)
         marks.shape(ax, column, gid=style.ANSWER, label=f"share {k}", **marks.hatched(k, 0.55))

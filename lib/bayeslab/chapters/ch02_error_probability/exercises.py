@@ -21,7 +21,7 @@ def _inspector(cut: float, prior: float = 0.75, sigma: float = 2) -> float:
 
 
 def _pushed(push: float) -> float:
-    """Δ = 1.5 and P(ω₁) = 0.8, with the threshold this far past the midpoint."""
+    """Take Δ = 1.5 and P(ω₁) = 0.8, with the threshold this far past the midpoint."""
     return float(0.8 * ndtr(-0.75 - push) + 0.2 * ndtr(-0.75 + push))
 
 
@@ -55,7 +55,7 @@ def _classes(rng: np.random.Generator) -> tuple[Any, ...]:
 
 
 def _scoring(rng: np.random.Generator) -> tuple[Any, ...]:
-    """A rule with up to three thresholds, the classes, and a grid."""
+    """Give a rule with up to three thresholds, the classes, and a grid."""
     cuts = np.sort(rng.uniform(-2, 2, rng.integers(1, 4)))
     grid = np.linspace(-16, 16, rng.integers(1500, 2500))
     return lambda x: np.searchsorted(cuts, x) % 2, *_classes(rng), grid

@@ -14,7 +14,7 @@ from bayeslab.theory.rules import ThresholdRule
 
 
 def running_estimate(ax: Axes, n: Indices, share: Array, low: Array, high: Array) -> None:
-    """The share of mistakes among the first n cases, inside its confidence band."""
+    """Draw the share of mistakes among the first n cases, inside its confidence band."""
     marks.shape(ax, marks.between(n, low, high), facecolor=(style.INK, 0.13), label="band")
     marks.curve(ax, n, share, label="estimate", **style.BOUNDARY)
     marks.curve(ax, n[[-1, -1]], [low[-1], high[-1]], marker="_", ms=9, mew=1.8, **style.BOUNDARY)
@@ -42,7 +42,7 @@ def excess_area(ax: Axes, bayes: BayesClassifier, rule: ThresholdRule) -> None:
 
 
 def error_curve(ax: Axes, thresholds: Array, errors: Array, least: float) -> None:
-    """P_e against the threshold, over the floor that the Bayes rule sets."""
+    """Draw P_e against the threshold, over the floor that the Bayes rule sets."""
     left, right = ax.get_xlim()
     gap = marks.between(thresholds, least, errors)
     marks.shape(ax, gap, facecolor=(style.INK, 0.06), gid=style.ANSWER)

@@ -73,7 +73,9 @@ def _one_class(rng: np.random.Generator) -> tuple[Any, ...]:
 
 
 def _one_point(rng: np.random.Generator) -> tuple[Any, ...]:
-    """One where `1 / cov` leaves something to take the root of, so that it gets its advice."""
+    """Make a case where `1 / cov` leaves something to take the root of, so that
+    it gets its advice.
+    """
     while True:
         X, mean, cov, _ = _one_class(rng)
         if (X[0] - mean) @ (1 / cov) @ (X[0] - mean) > 0:

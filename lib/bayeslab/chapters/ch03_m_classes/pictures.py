@@ -10,7 +10,7 @@ from bayeslab.theory.bayes import BayesClassifier
 
 
 def total_and_winner(ax: Axes, truth: BayesClassifier) -> None:
-    """p(x) over the highest weighted density. The gap between them has the area P_e."""
+    """Draw p(x) over the highest weighted density. The gap between them has the area P_e."""
     x = line.x_values(ax, 200)
     x = np.union1d(x, np.clip(truth.thresholds(), x[0], x[-1]))
     weighted = np.exp(truth.discriminants(x))

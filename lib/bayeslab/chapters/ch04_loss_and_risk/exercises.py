@@ -44,7 +44,7 @@ def _least_risk(x: Any, densities: Any, priors: Any, loss: Any, cost: float) -> 
 
 
 def _prices(rng: np.random.Generator, M: int) -> tuple[Any, float]:
-    """Whole losses with a fractional cost, which an array of integers would cut short."""
+    """Give whole losses with a fractional cost, which an array of integers would cut short."""
     return rng.integers(1, 7, (M, M)) * (1 - np.eye(M, dtype=int)), rng.uniform(0.3, 2)
 
 

@@ -12,7 +12,7 @@ from bayeslab.plots.wording import number
 
 
 def equal_risk_line(ax: Axes, confusion: Array, stakes: Array) -> None:
-    """The points of the ROC square with the same risk. `stakes` are λ₁₂P(ω₁) and λ₂₁P(ω₂)."""
+    """Draw the points of the ROC square with the same risk. `stakes` are λ₁₂P(ω₁) and λ₂₁P(ω₂)."""
     if stakes.any():
         along = 2 * stakes[::-1] / np.hypot(*stakes)
         x, y = np.array([confusion[:, 1] - along, confusion[:, 1] + along]).T
@@ -20,7 +20,7 @@ def equal_risk_line(ax: Axes, confusion: Array, stakes: Array) -> None:
 
 
 def least_risk_curve(ax: Axes, priors: Array, risks: Array) -> None:
-    """The Bayes risk of every prior, with its summit marked."""
+    """Draw the Bayes risk of every prior, with its summit marked."""
     x, y = np.r_[0, priors, 1], np.r_[0, risks, 0]
     marks.shape(ax, marks.between(x, 0, y), facecolor=(style.INK, 0.06))
     marks.curve(ax, x, y, label="least risk", **style.REFERENCE)
@@ -33,7 +33,7 @@ def least_risk_curve(ax: Axes, priors: Array, risks: Array) -> None:
 
 
 def fixed_rule_line(ax: Axes, class_risks: Array) -> None:
-    """r = P(ω₁) r₁ + (1 − P(ω₁)) r₂, from r₂ on the left to r₁ on the right."""
+    """Draw r = P(ω₁) r₁ + (1 − P(ω₁)) r₂, from r₂ on the left to r₁ on the right."""
     r1, r2 = class_risks
     marks.curve(ax, [0, 1], [r2, r1], label="fixed rule", gid=style.ANSWER, **style.BOUNDARY)
     for k, x, align, shift in ((0, 1, "right", 2), (1, 0, "left", 9)):
@@ -45,7 +45,7 @@ def fixed_rule_line(ax: Axes, class_risks: Array) -> None:
 
 
 def decision_prices(ax: Axes, risks: Array, chosen: int, names: Sequence[str]) -> None:
-    """A bar for the conditional risk of each decision, the cheapest in bold. One past the
+    """Draw a bar for the conditional risk of each decision, the cheapest in bold. One past the
     last class is reject. The bars are scaled to the tallest, so each carries its number."""
     heights = risks / (risks.max() or 1)
     width = 1 / len(risks)

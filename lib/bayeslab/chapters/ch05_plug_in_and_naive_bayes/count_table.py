@@ -20,26 +20,29 @@ _HALF = 0.38
 
 
 def rows_of(sizes: Sequence[int]) -> list[Array]:
-    """The height of each row, for groups of these sizes."""
+    """Give the height of each row, for groups of these sizes."""
     starts = np.cumsum([0, *(size + _GAP for size in sizes)])
     return [start + np.arange(size) for start, size in zip(starts, sizes, strict=False)]
 
 
 def rules(ax: Axes, rows: Sequence[Array]) -> None:
-    """A thin line between each two features."""
+    """Draw a thin line between each two features."""
     heights = np.repeat([group[0] - (1 + _GAP) / 2 for group in rows[1:]], 3)
     x = np.tile([*ax.get_xlim(), np.nan], len(rows) - 1)
     marks.curve(ax, x, heights, color=style.GREY, linewidth=0.5)
 
 
-def tallies(ax: Axes, rows: ArrayLike, counts: Sequence[str]) -> None:
-    """The raw counts, in a column to the left of the bars."""
+def raw_counts(ax: Axes, rows: ArrayLike, counts: Sequence[str]) -> None:
+    """Draw the raw counts, in a column to the left of the bars."""
     for row, count in zip(np.ravel(rows), counts, strict=True):
         marks.label(ax, 0, row, count, (-9, -1), halo=False, ha="right", size=11)
 
 
 def factors(ax: Axes, k: int, rows: Array, shares: Array, chosen: Array) -> None:
-    """Class k's estimates as bars. Those that enter the product are hatched and written out."""
+    """Draw class k's estimates as bars.
+
+    Those that enter the product are hatched and written out.
+    """
     used = np.isin(rows, chosen)
     faint = {"facecolor": (style.colour(k), 0.18)}
     for which, look, name in ((~used, faint, "idle"), (used, marks.hatched(k), "factor")):
@@ -51,7 +54,7 @@ def factors(ax: Axes, k: int, rows: Array, shares: Array, chosen: Array) -> None
 
 
 def running_posterior(ax: Axes, rows: Array, first: Array) -> None:
-    """At each of `rows`, a bar split where the first class's share has got to."""
+    """At each of `rows`, draw a bar split where the first class's share has got to."""
     for k, (left, right) in enumerate([(0 * first, first), (first, np.ones_like(first))]):
         look: dict[str, Any] = {"facecolor": (style.colour(k), [0.6, 0.2][k]), "gid": style.ANSWER}
         marks.shape(ax, _bars(left, right, rows), label=f"posterior {k}", **look)

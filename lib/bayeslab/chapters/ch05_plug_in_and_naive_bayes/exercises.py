@@ -42,7 +42,7 @@ def _log_score(X: Array, prior: float, mean: Array, variance: Array) -> Array:
 
 
 def _naive_bayes(priors: bool = True, labels: bool = True, pick: Any = np.argmax) -> type:
-    """The right class, or one with a mistake in it."""
+    """Give the right class, or one with a mistake in it."""
 
     class NaiveBayes:
         def fit(self, X: Array, y: Any) -> None:
@@ -62,7 +62,7 @@ def _fitted(answer: Any, X: Array, y: Any) -> Any:
 
 
 def _labelled(rng: np.random.Generator) -> tuple[Array, Any]:
-    """Classes of unequal size and spread, shuffled, whose labels are not their positions."""
+    """Give classes of unequal size and spread, shuffled, whose labels are not their positions."""
     M, d = rng.integers(2, 5, 2)
     k = rng.permutation(np.repeat(np.arange(M), rng.integers(3, 12, M)))
     return rng.normal(rng.normal(size=(M, d))[k], rng.uniform(0.5, 2, (M, d))[k]), 2 * k + 1

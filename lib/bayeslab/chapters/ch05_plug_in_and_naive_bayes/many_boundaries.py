@@ -29,7 +29,7 @@ def boundaries(ax: Axes, log_odds: Callable[[Array], Array], count: int = 36) ->
 
 
 def log_odds(sets: Array, y: Indices, points: Array, naive: bool) -> Array:
-    """ln P(ω₂|x)/P(ω₁|x) at `points`, as QDA or GaussianNB fitted to each set would give it.
+    """Give ln P(ω₂|x)/P(ω₁|x) at `points`, as QDA or GaussianNB fitted to each set would give it.
 
     `sets` is (R, n, 2), all with the labels y in {0, 1}. The result is (R, len(points)).
     """

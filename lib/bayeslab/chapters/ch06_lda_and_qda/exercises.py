@@ -29,7 +29,7 @@ def _pooled(first: Array, second: Array, unbiased: bool = False) -> Array:
 
 
 def _training_set(rng: np.random.Generator, count: int = 0) -> tuple[Array, Indices]:
-    """Classes of unequal sizes, with their rows shuffled."""
+    """Give classes of unequal sizes, with their rows shuffled."""
     count, d = count or int(rng.integers(2, 5)), int(rng.integers(2, 4))
     y = rng.permutation(np.repeat(range(count), rng.integers(4, 13, count)))
     noise = rng.normal(size=(len(y), d)) @ (np.eye(d) + rng.uniform(0, 0.8, (d, d)))

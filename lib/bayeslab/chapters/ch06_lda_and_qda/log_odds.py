@@ -31,19 +31,19 @@ def _means_and_covariances(bayes: BayesClassifier) -> tuple[Array, Array]:
 
 
 def pooled(bayes: BayesClassifier) -> BayesClassifier:
-    """What LDA learns from endless data: each class with the covariance Σ_k P(ω_k) Σ_k."""
+    """Give what LDA learns from endless data: each class with the covariance Σ_k P(ω_k) Σ_k."""
     cov = kernels.pooled_covariance(_means_and_covariances(bayes)[1], bayes.priors)
     return BayesClassifier([Gaussian(density.mean, cov) for density in bayes.classes], bayes.priors)
 
 
 def projected(bayes: BayesClassifier, direction: Array, origin: Array) -> BayesClassifier:
-    """The classes of the one feature (x − origin)ᵀ direction."""
+    """Give the classes of the one feature (x − origin)ᵀ direction."""
     moments = [kernels.projection(direction, g.mean - origin, g.cov) for g in bayes.classes]
     return BayesClassifier([Gaussian(mean, sd**2) for mean, sd in moments], bayes.priors)
 
 
 def conic_name(odds: LogOdds) -> str:
-    """The kind of boundary in the plane, for features whose spreads are of the order of 1."""
+    """Give the kind of boundary in the plane, for features whose spreads are of the order of 1."""
     bends, axes = np.linalg.eigh(odds.A)
     slopes, curved = odds.w @ axes, np.abs(bends) > _ROUNDING
     if (np.abs(slopes[~curved]) > _ROUNDING).any():

@@ -10,7 +10,7 @@ from bayeslab.plots.wording import significant
 
 
 def axis(ax: Axes, origin: Array, direction: Array, name: str) -> None:
-    """An arrow through `origin` along the unit vector `direction`, ending inside the view."""
+    """Draw an arrow through `origin` along the unit vector `direction`, ending inside the view."""
     tip = origin + direction * _room(ax, origin, direction)
     tail = origin - direction * _room(ax, origin, -direction)
     back = direction * ax.viewLim.width / 28
@@ -32,14 +32,14 @@ def name_line(ax: Axes, through: Array, normal: Array, name: str) -> None:
 
 
 def _room(ax: Axes, start: Array, direction: Array) -> float:
-    """How far one can go before coming close to the edge."""
+    """Say how far one can go before coming close to the edge."""
     low, high = ax.viewLim.expanded(0.86, 0.86).get_points()
     ahead = np.where(direction > 0, high - start, start - low)
     return max(float((ahead / np.maximum(np.abs(direction), 1e-9)).min()), 0.0)
 
 
 def polynomial(odds: LogOdds) -> str:
-    """As "0.50 x₁² − 1.20 x₂ + 0.31", without the terms that are zero."""
+    """Write it as "0.50 x₁² − 1.20 x₂ + 0.31", without the terms that are zero."""
     A, w, w0 = odds
     factors = [A[0, 0], 2 * A[0, 1], A[1, 1], *w, w0]
     powers = ["\u00a0x₁²", "\u00a0x₁x₂", "\u00a0x₂²", "\u00a0x₁", "\u00a0x₂", ""]

@@ -39,7 +39,7 @@ def _pocket(X: Array, y: Array, limit: int, order: int = 1) -> Array:
 
 
 def _points(rng: np.random.Generator) -> tuple[Array, Array, int]:
-    """Whole numbers, so that margins of exactly 0 occur and rounding decides nothing."""
+    """Give whole numbers, so that margins of exactly 0 occur and rounding decides nothing."""
     n, d = rng.integers(5, 10), rng.integers(2, 4)
     y = rng.permutation(np.resize([-1, 1], n))
     X = rng.integers(-3, 4, (n, d)) + y[:, None] * rng.integers(0, 3)

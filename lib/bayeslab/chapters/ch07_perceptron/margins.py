@@ -13,7 +13,8 @@ def signed_rows(X: Array, y: Indices) -> Array:
 
 
 def widest_margin(Z: Array) -> float:
-    """γ: the most that min zᵀu can be for a unit vector u, or 0 if no line separates the classes.
+    """Give γ: the most that min zᵀu can be for a unit vector u, or 0 if no line separates the
+    classes.
 
     The rows of Z are y·(1, x). The best u points at the nearest point of their convex hull.
     """
@@ -24,6 +25,6 @@ def widest_margin(Z: Array) -> float:
 
 
 def update_bound(Z: Array) -> float:
-    """Novikoff's (R/γ)², which is infinite if no line separates the classes."""
+    """Give Novikoff's (R/γ)², which is infinite if no line separates the classes."""
     gamma = widest_margin(Z)
     return float((Z**2).sum(axis=1).max() / gamma**2) if gamma > 0 else np.inf

@@ -15,7 +15,7 @@ MARGINS, TOP_LOSS = (-2.0, 4.0), 4.0
 
 
 def loss_curves(ax: Axes) -> None:
-    """The squared loss and the perceptron's, against the margin."""
+    """Draw the squared loss and the perceptron's, against the margin."""
     m = np.linspace(*MARGINS, 61)
     marks.shape(ax, marks.between([MARGINS[0], 0], -1, TOP_LOSS), facecolor=(style.GREY, 0.12))
     marks.curve(ax, m, (1 - m) ** 2, **style.BOUNDARY)
@@ -26,7 +26,7 @@ def loss_curves(ax: Axes) -> None:
 
 
 def on_loss_curves(ax: Axes, y: Indices, squares: Array, perceptron: Array) -> None:
-    """Each point at its margin under either rule. The last is ringed."""
+    """Draw each point at its margin under either rule. The last is ringed."""
     spots = np.c_[np.r_[squares, perceptron], np.r_[(1 - squares) ** 2, np.maximum(0, -perceptron)]]
     plane.points(ax, spots, np.r_[y, y], 6, gid=style.ANSWER)
     rings(ax, spots[[len(y) - 1, -1]], 13, gid=style.ANSWER)
@@ -53,7 +53,7 @@ def arrow(ax: Axes, start: Array, end: Array, **look: Any) -> None:
 
 
 def change_in_w(ax: Axes, history: Array, step: int, name: str) -> None:
-    """The arrow (w₁, w₂), its trail, and from its tip the update `name` that is about to come.
+    """Draw the arrow (w₁, w₂), its trail, and from its tip the update `name` that is about to come.
 
     The whole run is fitted into Axes that reach a little beyond ±1.
     """
@@ -87,7 +87,7 @@ def change_in_w(ax: Axes, history: Array, step: int, name: str) -> None:
 
 
 def mistakes_so_far(ax: Axes, shares: Array, pocket: bool) -> None:
-    """The training error after each update up to the present one."""
+    """Draw the training error after each update up to the present one."""
     steps = np.arange(len(shares))
     look: dict[str, Any] = {"gid": style.ANSWER}
     marks.curve(ax, steps, shares, color=style.INK, linewidth=1.3, label="mistakes", **look)

@@ -46,7 +46,7 @@ def _newton(X: Array, t: Array, alpha: float, steps: int) -> Array:
 
 
 def _case(rng: np.random.Generator) -> tuple[Array, Array, Array, float]:
-    """Weights, rows that begin with a 1, labels 0 and 1, and α."""
+    """Give weights, rows that begin with a 1, labels 0 and 1, and α."""
     n, k = rng.integers(6, 12), rng.integers(2, 5)
     X = np.column_stack([np.ones(n), rng.normal(size=(n, k - 1))])
     return rng.normal(size=k), X, rng.permutation(n) % 2.0, rng.uniform(0.2, 3)

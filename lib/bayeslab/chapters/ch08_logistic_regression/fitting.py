@@ -25,7 +25,7 @@ def outcome_points(value: Sequence[Point], classes: Sequence[str]) -> Points:
 
 
 def fitted(X: Array, y: Indices, alpha: float = 0) -> tuple[LogisticRegression, str]:
-    """The model, and the opening words of its warning, if it gave one."""
+    """Give the model, and the opening words of its warning, if it gave one."""
     with warnings.catch_warnings(record=True, action="always"):
         model = LogisticRegression(alpha, penalize_intercept=True).fit(X, y)
     if model.separation_:
@@ -34,10 +34,10 @@ def fitted(X: Array, y: Indices, alpha: float = 0) -> tuple[LogisticRegression, 
 
 
 def folded(X: Array, y: Indices) -> tuple[Array, Array]:
-    """The rows with a 1 in front for w₀, and the labels as ±1."""
+    """Give the rows with a 1 in front for w₀, and the labels as ±1."""
     return kernels.with_ones(X), 2.0 * y - 1
 
 
 def misclassified(w: Array, rows: Array, signs: Array) -> Any:
-    """Which of the folded rows are decided wrongly. A tie goes to ω₁, as in the true error."""
+    """Say which of the folded rows are decided wrongly. A tie goes to ω₁, as in the true error."""
     return (rows @ w > 0) != (signs > 0)

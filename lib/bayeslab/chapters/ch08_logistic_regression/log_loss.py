@@ -11,7 +11,9 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(64)
 
 
 def true_log_loss(w: Array, w0: float, truth: BayesClassifier) -> float:
-    """The mean of −ln s(y·(xᵀw + w₀)) over two Gaussian classes, in which the margin is normal."""
+    """Give the mean of −ln s(y·(xᵀw + w₀)) over two Gaussian classes, in which the margin is
+    normal.
+    """
     (first, sd1), (second, sd2) = (kernels.projection(w, g.mean, g.cov) for g in truth.classes)
     return float(truth.priors @ [_mean_loss(-(first + w0), sd1), _mean_loss(second + w0, sd2)])
 

@@ -17,7 +17,7 @@ TRAIL: dict[str, Any] = {"color": style.dark(2), "linewidth": 1.4, "marker": "o"
 
 
 def stalks(ax: Axes, x: Array, y: Indices, w: float, w0: float) -> None:
-    """From each point to the curve: the probability given to its wrong label."""
+    """Join each point to the curve, to show the probability given to its wrong label."""
     for k in np.unique(y):
         own = x[y == k]
         ends = np.c_[np.full(len(own), k), expit(w * own + w0), np.full(len(own), np.nan)]
@@ -26,7 +26,7 @@ def stalks(ax: Axes, x: Array, y: Indices, w: float, w0: float) -> None:
 
 
 def loss_surface(ax: Axes, excess: Callable[[Array], Array]) -> None:
-    """Contours of the loss above its least value, a function of (n, 2) points of the view."""
+    """Draw contours of the loss above its least value, a function of (n, 2) points of the view."""
     grid = grid_over(ax, 84)
     hollows = grid.above(-excess(grid.points), -EXCESS_LEVELS)
     marks.shades(ax, hollows, (style.GREY, 0.075), label="surface")
@@ -40,7 +40,7 @@ def lowest_point(ax: Axes, x: float, y: float) -> None:
 
 
 def trail(ax: Axes, x: Array, y: Array) -> None:
-    """An optimiser's steps so far, the latest as a larger dot."""
+    """Draw an optimiser's steps so far, the latest as a larger dot."""
     marks.curve(ax, x, y, zorder=4, gid=style.ANSWER, label="trail", **TRAIL)
     latest = {**TRAIL, "ms": 9, "mec": "white"}
     marks.spot(ax, x[-1], y[-1], "off the chart", zorder=4.5, gid=style.ANSWER, **latest)

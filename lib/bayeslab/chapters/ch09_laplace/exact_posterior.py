@@ -27,7 +27,10 @@ _BLOCK = 200_000  # numbers in hand at one time
 
 
 class ExactPosterior:
-    """What `model`, fitted to X and y, approximates. Weights are laid out like its `mean_`."""
+    """This is what `model`, fitted to X and y, approximates.
+
+    Weights are laid out like its `mean_`.
+    """
 
     def __init__(self, model: LaplaceLogistic, X: ArrayLike, y: ArrayLike) -> None:
         rows = model.folded(X)
@@ -45,7 +48,7 @@ class ExactPosterior:
         self._grids: dict[int, tuple[Array, Array]] = {}
 
     def log_joint(self, W: Array) -> Array:
-        """ln [likelihood × prior] at each row of W: the log posterior plus `log_evidence`."""
+        """Give ln [likelihood × prior] at each row of W: the log posterior plus `log_evidence`."""
 
         def log_likelihood(block: Array) -> Array:
             return -kernels.logistic_loss(block, self._X, self._y)
@@ -56,17 +59,19 @@ class ExactPosterior:
 
     @cached_property
     def log_evidence(self) -> float:
-        """ln ∫ likelihood × prior dw."""
+        """Give ln ∫ likelihood × prior dw."""
         return float(self._peak + self._refined(lambda _, masses: np.log([masses.sum()]))[0])
 
     def mean(self) -> Array:
-        """The posterior mean of the weights."""
+        """Give the posterior mean of the weights."""
         centre, spread = self._model.mean_, np.sqrt(self._model.covariance_.diagonal())
         shift = self._refined(lambda W, masses: masses @ (W - centre) / masses.sum() / spread)
         return centre + spread * shift
 
     def predict_proba(self, X: ArrayLike, rough: bool = False) -> Array:
-        """∫ P(ω_k|x, w) p(w|data) dw, shape (n, 2). `rough` is quick, and enough for a picture."""
+        """Give ∫ P(ω_k|x, w) p(w|data) dw, shape (n, 2). `rough` is quick, and enough for a
+        picture.
+        """
         rows = self._model.folded(X)
 
         def average(W: Array, masses: Array) -> Array:
@@ -78,7 +83,7 @@ class ExactPosterior:
         return np.column_stack([1 - second, second])
 
     def probability_negative(self) -> float:
-        """With one weight: P(w < 0), to full relative accuracy however small it is."""
+        """With one weight, give P(w < 0), to full relative accuracy however small it is."""
         if len(self._model.mean_) != 1:
             raise ValueError("probability_negative needs a model with one weight")
         # The tail away from the peak, by Gauss's rule on pieces that widen outwards from 0.
@@ -91,7 +96,9 @@ class ExactPosterior:
         return tail if away < 0 else 1 - tail
 
     def levels(self, shares: Array) -> Array:
-        """The contours of `log_joint` that enclose these shares of the posterior, to about 1 %."""
+        """Give the contours of `log_joint` that enclose these shares of the posterior, to about 1
+        %.
+        """
         coarse = self.log_joint(self._weights(_lattice(self._box, 36)))
         # The log density is smooth, so interpolating it is as good as a finer grid, and quicker.
         fine = zoom(coarse.reshape([37] * len(self._box)), 4, mode="nearest")
@@ -101,7 +108,7 @@ class ExactPosterior:
 
     @cached_property
     def _box(self) -> Array:
-        """The grid's (low, high) ends on each axis, in Laplace's standard deviations.
+        """Give the grid's (low, high) ends on each axis, in Laplace's standard deviations.
 
         The log density is concave, so if it is low all round the edge it is lower beyond.
         """
@@ -119,7 +126,7 @@ class ExactPosterior:
         return self._model.mean_ + standard @ self._model.root_.T
 
     def _grid(self, level: int) -> tuple[Array, Array]:
-        """Weights, and the mass of the cell round each, with the peak scaled to height 1."""
+        """Give weights, and the mass of the cell round each, with the peak scaled to height 1."""
         if level not in self._grids:
             cells = _CELLS[len(self._box)][level]
             W = self._weights(_lattice(self._box, cells))

@@ -61,7 +61,7 @@ def _predictive(X: Array, y: Array, alpha: float) -> Any:
 
 
 def _dividing_by(divisor: Any) -> Any:
-    """A predictive that divides the score by `divisor(variance)`."""
+    """Give a predictive that divides the score by `divisor(variance)`."""
 
     def fit(X: Array, y: Array, alpha: float) -> Any:
         w, Sigma = _laplace(X, y, alpha)
@@ -71,7 +71,7 @@ def _dividing_by(divisor: Any) -> Any:
 
 
 class _Cautious:
-    """Decides ω₂ only above 0.9, by the probabilities that `method` learns."""
+    """It decides ω₂ only above 0.9, by the probabilities that `method` learns."""
 
     def __init__(self, method: Any) -> None:
         self.method = method

@@ -27,13 +27,13 @@ def _name(ax: Axes, x: float, y: float, text: str, side: int, look: dict[str, An
 
 
 def _weights_in_view(ax: Axes, model: LaplaceLogistic) -> Array:
-    """Values of the one weight, 0 among them, and dense near the peak."""
+    """Give values of the one weight, 0 among them, and dense near the peak."""
     near = model.mean_[0] + model.root_[0, 0] * np.linspace(-5, 5, 81)
     return np.union1d(np.linspace(*ax.get_xlim(), 120), np.clip(np.r_[near, 0], *ax.get_xlim()))
 
 
 def densities(ax: Axes, model: LaplaceLogistic, exact: ExactPosterior) -> None:
-    """Both densities of one weight, on one scale whose top is 1, hatched where w < 0."""
+    """Draw both densities of one weight, on one scale whose top is 1, hatched where w < 0."""
     w, gaussian = _weights_in_view(ax, model), Gaussian(model.mean_, model.covariance_)
     heights = np.array([np.exp(exact.log_joint(w[:, None]) - exact.log_evidence), gaussian.pdf(w)])
     heights /= max(heights.max(), gaussian.pdf(model.mean_)[0])
@@ -51,7 +51,7 @@ def densities(ax: Axes, model: LaplaceLogistic, exact: ExactPosterior) -> None:
 
 
 def valleys(ax: Axes, model: LaplaceLogistic, exact: ExactPosterior) -> None:
-    """E(w) − E(ŵ), and the parabola with the same curvature at the bottom."""
+    """Draw E(w) − E(ŵ), and the parabola with the same curvature at the bottom."""
     w = _weights_in_view(ax, model)[:, None]
     parabola = Gaussian(model.mean_, model.covariance_).squared_mahalanobis(w) / 2
     marks.curve(ax, w, exact.log_joint(model.mean_[None]) - exact.log_joint(w), **EXACT, **_ANSWER)
@@ -64,7 +64,9 @@ def peak(ax: Axes, x: float, y: float) -> None:
 
 
 def contours(ax: Axes, model: LaplaceLogistic, exact: ExactPosterior) -> None:
-    """Two weights: the regions that hold `SHARES` of the true posterior and of the Gaussian."""
+    """For two weights, draw the regions that hold `SHARES` of the true posterior and of the
+    Gaussian.
+    """
     radii = np.sqrt(-2 * np.log(1 - SHARES))
     rings = [model.mean_[:, None] + radius * model.root_ @ plane.CIRCLE for radius in radii]
     x, y = np.hstack([rings[0], [[np.nan], [np.nan]], rings[1]])
@@ -104,14 +106,14 @@ def draws(ax: Axes, W: Array) -> None:
 
 
 def boundaries(ax: Axes, W: Array) -> None:
-    """The line xᵀw = 0 of each row of W, as one artist."""
+    """Draw the line xᵀw = 0 of each row of W, as one artist."""
     along = W[:, ::-1] * [-1, 1] / np.hypot(*W.T)[:, None] * np.sum(ax.viewLim.size)
     ends = np.stack([-along, along, np.full_like(along, np.nan)], axis=1).reshape(-1, 2)
     marks.curve(ax, ends[:, 0], ends[:, 1], label="sampled", **SAMPLED, **_ANSWER)
 
 
 def sigmoids(ax: Axes, x: Array, scores: Array) -> None:
-    """The curve s(score) over x for each row of `scores`, as one artist."""
+    """Draw the curve s(score) over x for each row of `scores`, as one artist."""
     heights = np.c_[expit(scores), np.full(len(scores), np.nan)]
     across = np.tile(np.r_[x, np.nan], len(scores))
     marks.curve(ax, across, heights.ravel(), label="sampled", **SAMPLED, **_ANSWER)

@@ -17,7 +17,7 @@ def _scaled(rows: Array, by: Array) -> Array:
 
 
 class _NearestMean:
-    """A classifier quick enough to be fitted many hundreds of times in one check."""
+    """This is a classifier quick enough to be fitted many hundreds of times in one check."""
 
     def fit(self, X: Array, y: Indices) -> "_NearestMean":
         self.classes_ = np.unique(y)

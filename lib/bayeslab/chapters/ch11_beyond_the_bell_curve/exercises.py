@@ -55,7 +55,7 @@ _TIE = (np.array([[0.0], [3.0]]), np.array([[1.0], [2.5], [9.0]]), np.array([1, 
 
 
 class _Neighbours:
-    """scikit-learn's, which is slow to import and so is loaded only for the lab."""
+    """This is scikit-learn's, which is slow to import and so is loaded only for the lab."""
 
     def fit(self, X: Any, y: Any) -> None:
         from sklearn.neighbors import KNeighborsClassifier

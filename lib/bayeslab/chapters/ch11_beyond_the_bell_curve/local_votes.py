@@ -19,7 +19,7 @@ _DISTANCES_AT_ONCE = 2**17
 
 
 def nearest(squared: Array, signs: Array, ks: Sequence[int]) -> Array:
-    """(k₂ − k₁)/k among the k nearest, from squared distances (m, n) and labels ±1."""
+    """Give (k₂ − k₁)/k among the k nearest, from squared distances (m, n) and labels ±1."""
     if len(ks) == 1:  # no need to sort them all
         near = squared <= np.partition(squared, ks[0] - 1, axis=1)[:, [ks[0] - 1]]
         return near @ signs[:, None] / ks[0]
@@ -37,7 +37,7 @@ def parzen(squared: Array, signs: Array, widths: Sequence[float]) -> Array:
 
 
 def leads(method: Method, values: Sequence[Any], X: Array, y: Indices, at: Array) -> Array:
-    """At each row of `at`, for each of the values: shape (len(at), len(values))."""
+    """Give the lead at each row of `at`, for each of the values: shape (len(at), len(values))."""
     batches = np.array_split(at, 1 + len(at) * len(X) // _DISTANCES_AT_ONCE)
     signs = 2.0 * y - 1
     return np.concatenate([method(cdist(b, X, "sqeuclidean"), signs, values) for b in batches])
@@ -50,7 +50,7 @@ def training_errors(method: Method, values: Sequence[Any], X: Array, y: Indices)
 def true_errors(
     method: Method, values: Sequence[Any], X: Array, y: Indices, truth: BayesClassifier, power: int
 ) -> Array:
-    """Summed over about 2 ** `power` Sobol points of each true class."""
+    """Give the errors, summed over about 2 ** `power` Sobol points of each true class."""
     at, masses = integrals.weighted_points(truth.densities, power)
     first, second = (masses * truth.priors).T
     decides_second = leads(method, values, X, y, at) > 0

@@ -35,19 +35,19 @@ def _roc_over_all_cases(scores: Any, y: Any) -> Any:
 
 
 def _auc(scores: Any, y: Any, tie: float = 0.5) -> float:
-    """By counting pairs, where the reader adds up trapezoids."""
+    """Find the area by counting pairs, where the reader adds up trapezoids."""
     return float(np.heaviside(np.subtract.outer(scores[y == 1], scores[y == 0]), tie).mean())
 
 
 def _cut(scores: Any, y: Any, limit: float) -> float:
-    """The highest negative that may not be flagged."""
+    """Give the highest negative that may not be flagged."""
     negatives = np.append(np.sort(scores[y == 0])[::-1], -np.inf)
     shares = np.arange(len(negatives)) / (len(negatives) - 1)
     return float(negatives[(shares <= limit).sum() - 1])
 
 
 def _scored(rng: np.random.Generator) -> tuple[Any, ...]:
-    """Whole scores, so that some tie, in classes of unequal size."""
+    """Give whole scores, so that some tie, in classes of unequal size."""
     y = rng.permutation(np.repeat([0, 1], [rng.integers(6, 12), rng.integers(2, 6)]))
     return (2 * rng.normal(y)).round() + 0, y
 

@@ -31,7 +31,7 @@ def held_out(scorer: Scorer, X: Array, y: Indices) -> Array:
 
 
 def platt(scores: Array, y: Indices) -> Array:
-    """The slope and intercept that turn scores into log odds."""
+    """Give the slope and intercept that turn scores into log odds."""
     fitted = LogisticRegression().fit(scores, y)
     return np.append(fitted.coef_, fitted.intercept_)
 

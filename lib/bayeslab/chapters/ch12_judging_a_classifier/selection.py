@@ -19,7 +19,7 @@ def folds(n: int) -> Indices:
 
 
 def held_out_votes(X: Array) -> Array:
-    """Each feature's term in each row's score for ω₂, learnt from the other folds."""
+    """Give each feature's term in each row's score for ω₂, learnt from the other folds."""
     votes, fold = np.empty_like(X), folds(len(X))
     for k in range(FOLDS):
         training = X[fold != k]
@@ -29,7 +29,10 @@ def held_out_votes(X: Array) -> Array:
 
 
 def accuracy_alone(X: Array) -> Array:
-    """The cross-validated accuracy of each feature by itself. A tie goes to the earlier one."""
+    """Give the cross-validated accuracy of each feature by itself.
+
+    A tie goes to the earlier one.
+    """
     right = (held_out_votes(X) > 0) == np.arange(len(X))[:, None] % 2
     return right.mean(axis=0) - 1e-9 * np.arange(X.shape[1])
 
@@ -40,7 +43,7 @@ def gap_between_means(X: Array) -> Array:
 
 @dataclass(frozen=True)
 class Searches:
-    """Many data sets, prepared so that a search of any length is quick."""
+    """These are many data sets, prepared so that a search of any length is quick."""
 
     votes: Array  # data set, row, feature
     merits: Array  # data set, rows seen (all, then all but each fold), feature
@@ -56,8 +59,9 @@ class Searches:
         return cls(votes, merits)
 
     def errors(self, tried: int, kept: int) -> Array:
-        """For each data set, the cross-validated error of the best `kept` among the first `tried`
-        features: chosen outside the folds in row 0, and inside them in row 1."""
+        """For each data set, give the cross-validated error of the best `kept` among the first
+        `tried` features: chosen outside the folds in row 0, and inside them in row 1.
+        """
         kept, n = min(kept, tried), self.votes.shape[1]
         best = np.argpartition(-self.merits[..., :tried], kept - 1)[..., :kept]
         scores = [

@@ -7,7 +7,9 @@ from bayeslab.theory.bayes import BayesClassifier
 
 
 class ErrorGrid:
-    """The midpoints of square cells within `reach` of 0, less those that hold no probability."""
+    """These are the midpoints of square cells within `reach` of 0, less those that hold no
+    probability.
+    """
 
     def __init__(self, truth: BayesClassifier, reach: float, count: int) -> None:
         width = 2 * reach / count
@@ -18,5 +20,5 @@ class ErrorGrid:
         self.points, self._masses = points[kept], masses[kept].T.copy()
 
     def error(self, scores: Array) -> float:
-        """Of the rule that decides ω₂ where its score at `points` is above 0."""
+        """Give the error of the rule that decides ω₂ where its score at `points` is above 0."""
         return float(np.where(scores > 0, *self._masses).sum())

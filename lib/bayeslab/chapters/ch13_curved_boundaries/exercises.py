@@ -75,7 +75,9 @@ def _on_sample(train: Any, _: BayesClassifier, X: Any, y: Any) -> Any:
 
 
 class _Library:
-    """Newton's method on the same loss. It loads scikit-learn only when a lab asks for a fit."""
+    """This is Newton's method on the same loss. It loads scikit-learn only when a lab asks for a
+    fit.
+    """
 
     def fit(self, X: Any, y: Any) -> None:
         from bayeslab.learning.logistic import LogisticRegression

@@ -13,13 +13,15 @@ from bayeslab.numerics.checks import Array, Indices
 
 
 def monomials(X: Array, degree: int) -> Array:
-    """1, x₁, x₂, x₁², x₁x₂, x₂², … up to `degree`, as columns."""
+    """Give 1, x₁, x₂, x₁², x₁x₂, x₂², … up to `degree`, as columns."""
     first, second = (np.vander(column, degree + 1, increasing=True).T.copy() for column in X.T)
     return np.array([first[d - j] * second[j] for d in range(degree + 1) for j in range(d + 1)]).T
 
 
 def over_square(weights: Array, degree: int, axis: Array) -> Array:
-    """monomials(X, degree) @ weights for every pair from `axis`, x₂ by row, with no such table."""
+    """Give monomials(X, degree) @ weights for every pair from `axis`, x₂ by row, with no such
+    table.
+    """
     coefficients = np.zeros((degree + 1, degree + 1))
     total, second = np.tril_indices(degree + 1)
     coefficients[second, total - second] = weights
@@ -38,7 +40,7 @@ class Fit:
 
     @property
     def weights(self) -> Array:
-        """Of the monomials as they are."""
+        """Give the weights of the monomials as they are."""
         return self.scaling @ self.w
 
     def predictive_log_odds(self, Phi: Array) -> Array:
@@ -63,7 +65,7 @@ def fit(Phi: Array, y: Indices, alpha: float, start: Array | None = None) -> Fit
 
 
 def cross_validated_error(Phi: Array, y: Indices, alpha: float, start: Array) -> float:
-    """Five folds of consecutive rows, each standardised by its own training rows."""
+    """Use five folds of consecutive rows, each standardised by its own training rows."""
     fold, wrong = np.arange(len(y)) * 5 // len(y), 0
     for k in range(5):
         held = fold == k

@@ -54,8 +54,8 @@ def _scored_digits(rng: np.random.Generator) -> tuple[Any, ...]:
 
 
 def _count_words(messages: list[str], vocabulary: list[str]) -> Any:
-    tallies = [Counter(message.lower().split()) for message in messages]
-    return np.array([[tally[word] for word in vocabulary] for tally in tallies])
+    counts = [Counter(message.lower().split()) for message in messages]
+    return np.array([[count[word] for word in vocabulary] for count in counts])
 
 
 def _texts(rng: np.random.Generator) -> tuple[Any, ...]:

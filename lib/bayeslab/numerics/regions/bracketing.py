@@ -13,7 +13,7 @@ _MOST_HALVINGS = 60
 
 
 def cheapest_everywhere(decider: Decider, bumps: Bumps) -> Pieces:
-    """One line, out to both infinities, to the last digits."""
+    """Search one line, out to both infinities, to the last digits."""
     assert decider.costs is not None
     # Options change places only where two classes are within the costs' range of each other.
     gaps = np.abs(decider.costs[:, :, None] - decider.costs[:, None, :])
@@ -24,14 +24,14 @@ def cheapest_everywhere(decider: Decider, bumps: Bumps) -> Pieces:
 
 
 def cheapest_within(decider: Decider, bumps: Bumps, low: Array, high: Array) -> Pieces:
-    """Many lines, each only between low and high, where the probability is."""
+    """Search many lines, each only between low and high, where the probability is."""
     knots = _knots(bumps, np.linspace(-4, 4, 5), np.zeros(1))
     knots = np.vstack([low, np.clip(knots, low, high), high])
     return _cheapest(decider, bumps, knots, straightness=0.03, precision=1e-5)
 
 
 def _knots(bumps: Bumps, spreads: Array, levels: Array) -> Array:
-    """Places that no region can slip between: each class's own scale, and each pair's."""
+    """Give places that no region can slip between: each class's own scale, and each pair's."""
     a, b, _, origin, unit = pair_quadratics(bumps)
     vertices = origin - unit * b / (2 * np.where(a == 0, np.nan, a))
     own = [bumps.mean + z * bumps.spread[:, None] for z in spreads]

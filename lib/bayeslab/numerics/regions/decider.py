@@ -17,7 +17,7 @@ _SMALLEST = 1e-300
 
 @dataclass(frozen=True)
 class Decider:
-    """Picks one of `options` from the log densities of `classes`.
+    """It picks one of `options` from the log densities of `classes`.
 
     If `costs` is None, option k wins where ln p_k + log_weights[k] is largest, and boundaries
     are conics. Otherwise option i wins where Σ_k costs[k, i] p_k is least.
@@ -60,14 +60,16 @@ class Decider:
         return cls(chosen, rows, options, count, np.log(stakes), costs / stakes[:, None])
 
     def scores(self, weighted: Array) -> Array:
-        """(options, n) scores, largest best, from (classes, n) values of ln p + log_weights."""
+        """Give (options, n) scores, largest best, from (classes, n) values of
+        ln p + log_weights.
+        """
         if self.costs is None:
             return weighted
         relative = np.exp(np.maximum(weighted - weighted.max(axis=0), np.log(_SMALLEST)))
         return -np.log(self.costs.T @ relative + _SMALLEST)
 
     def all_scores(self, log_likelihoods: Array) -> Array:
-        """(count, n) scores from the log densities of all the caller's classes."""
+        """Give (count, n) scores from the log densities of all the caller's classes."""
         weighted = log_likelihoods[self.rows] + self.log_weights[:, None]
         scores = np.full((self.count, weighted.shape[1]), -np.inf)
         scores[self.options] = self.scores(weighted)
@@ -75,7 +77,7 @@ class Decider:
 
 
 def _same(a: Any, b: Any) -> bool:
-    """But for rounding. Between such twins a boundary would be all noise."""
+    """Say if they are equal but for rounding. Between such twins a boundary would be all noise."""
     if not (isinstance(a, Normal) and isinstance(b, Normal)):
         return False
     if abs(a.mean[0] - b.mean[0]) > ROUNDING * (abs(a.mean[0]) + a.root[0, 0]):
@@ -90,7 +92,7 @@ def _same(a: Any, b: Any) -> bool:
 
 
 def _undominated(costs: Array, preference: list[int]) -> Indices:
-    """The options that no other matches or beats under every class, ascending."""
+    """Give the options that no other matches or beats under every class, ascending."""
     ranked = costs[:, preference]
     no_worse = (ranked[:, :, None] <= ranked[:, None, :] * (1 + ROUNDING)).all(axis=0)
     earlier = np.triu(np.ones_like(no_worse), k=1)

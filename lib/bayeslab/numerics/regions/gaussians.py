@@ -21,7 +21,7 @@ _MOST_ON_A_LINE, _MOST_IN_THE_PLANE = 300, 40  # the work grows as the cube of t
 
 
 def partition_of_line(decider: Decider) -> tuple[Array, Indices]:
-    """In one dimension: the thresholds, and the decisions between them."""
+    """In one dimension, give the thresholds, and the decisions between them."""
     if len(decider.classes) > _MOST_ON_A_LINE:
         raise NoExactMethod(f"more than {_MOST_ON_A_LINE} Gaussians on a line")
     origin = decider.classes[0].mean[0]
@@ -49,7 +49,7 @@ def confusion(decider: Decider, classes: Sequence[Normal]) -> Array:
 
 
 def linear_confusion(w: Array, w0: Array, classes: Sequence[Any]) -> Array:
-    """For the rule "largest of xᵀw_i + w0_i"."""
+    """Give the confusion matrix of the rule "largest of xᵀw_i + w0_i"."""
     size = np.abs(w).max() or 1.0  # scaling changes no decision, and squares cannot overflow
     w, w0 = w / size, w0 / size
     if len(w) == 2:
@@ -63,15 +63,15 @@ def linear_confusion(w: Array, w0: Array, classes: Sequence[Any]) -> Array:
     w, w0 = w - w.mean(axis=0), w0 + w @ centre
     sizes = np.einsum("ia,ab,ib->i", w, cov, w)
     scale = np.sqrt(sizes.max()) or 1.0
-    rivals = [np.flatnonzero((w == row).all(axis=1)) for row in w]
-    options = np.unique([same[w0[same].argmax()] for same in rivals])
+    others = [np.flatnonzero((w == row).all(axis=1)) for row in w]
+    options = np.unique([same[w0[same].argmax()] for same in others])
     stand_ins = tuple(type(classes[0])(centre + cov @ w[i] / scale, cov) for i in options)
     log_weights = (w0 / scale + sizes / scale**2 / 2)[options]
     return confusion(Decider(stand_ins, options, options, len(w), log_weights), classes)
 
 
 def linear_partition(w: Array, w0: Array) -> tuple[Array, Indices]:
-    """In one dimension: where the largest of x·w_i + w0_i changes, and which it is between."""
+    """In one dimension, give where the largest of x·w_i + w0_i changes, and which it is between."""
     i, j = pairs(len(w))
     slanted = w[i] != w[j]
     cuts = np.unique((w0[j] - w0[i])[slanted] / (w[i] - w[j])[slanted])
@@ -82,7 +82,7 @@ def linear_partition(w: Array, w0: Array) -> tuple[Array, Indices]:
 
 
 def ratio_above(pair: Sequence[Normal], levels: Array, truth: Sequence[Normal]) -> Array:
-    """P(ln p(x|ω₂)/p(x|ω₁) > level | true class), shape (levels, 2)."""
+    """Give P(ln p(x|ω₂)/p(x|ω₁) > level | true class), shape (levels, 2)."""
     if pair[0].dim == 1:
         weights, origin = np.array([levels, 0 * levels]), pair[0].mean[0]
         pieces = highest_bump(_bumps(pair, weights, origin))

@@ -20,7 +20,7 @@ _HUGE = 1e300  # stands for ∞ where differences must be taken
 
 
 def log_likelihoods(densities: Sequence[Density], X: ArrayLike) -> Array:
-    """ln p(x|ω_k), shape (M, n)."""
+    """Give ln p(x|ω_k), shape (M, n)."""
     points = X if densities[0].text else as_points(X, densities[0].dim)
     return np.minimum([density.log_pdf(points) for density in densities], _HUGE)
 
@@ -121,5 +121,7 @@ class LeastRisk:
 
 
 def roc_levels(scores: Array, points: int) -> Array:
-    """Cuts for the inner points of a ROC curve, from high to low, and closest near its ends."""
+    """Give cuts for the inner points of a ROC curve, from high to low, and
+    closest near its ends.
+    """
     return np.quantile(scores, (1 + np.cos(np.linspace(0, np.pi, points - 2))) / 2)

@@ -23,7 +23,9 @@ class Bumps(NamedTuple):
 
 
 class Pieces(NamedTuple):
-    """Intervals (low, high) that tile every line, in order, each with its winning option."""
+    """These are intervals (low, high) that tile every line, in order, each with
+    its winning option.
+    """
 
     line: Indices
     low: Array
@@ -46,7 +48,7 @@ def pairs(count: int) -> tuple[Indices, ...]:
 
 
 def pair_quadratics(bumps: Bumps) -> tuple[Array, ...]:
-    """For each pair, the height difference a z² + b z + c, where t = origin + unit · z.
+    """For each pair, give the height difference a z² + b z + c, where t = origin + unit · z.
 
     z is measured from the narrower class, which keeps the digits of its two close crossings.
     """
@@ -62,7 +64,7 @@ def pair_quadratics(bumps: Bumps) -> tuple[Array, ...]:
 
 
 def crossings(bumps: Bumps, level: float = 0.0) -> Array:
-    """Where two classes' heights differ by `level`: shape (2 · pairs, lines), NaN for none."""
+    """Find where two classes' heights differ by `level`: shape (2 · pairs, lines), NaN for none."""
     a, b, c, origin, unit = pair_quadratics(bumps)
     c = c - level
     discriminant = b * b - 4 * a * c
@@ -72,7 +74,7 @@ def crossings(bumps: Bumps, level: float = 0.0) -> Array:
 
 
 def highest_bump(bumps: Bumps) -> Pieces:
-    """Who is highest where, in closed form."""
+    """Find who is highest where, in closed form."""
     cuts = np.sort(crossings(bumps).T, axis=1)
     edge = np.full((len(cuts), 1), np.inf)
     cuts = np.where(np.isnan(cuts), np.inf, cuts)
@@ -89,13 +91,13 @@ def highest_bump(bumps: Bumps) -> Pieces:
 
 
 def normal_mass(low: Array, high: Array) -> Array:
-    """Φ(high) − Φ(low), taken in the nearer tail so that tiny masses keep their digits."""
+    """Give Φ(high) − Φ(low), taken in the nearer tail so that tiny masses keep their digits."""
     right = low > 0
     return ndtr(np.where(right, -low, high)) - ndtr(np.where(right, -high, low))
 
 
 def option_masses(pieces: Pieces, truth: Bumps, options: int) -> Array:
-    """P(option | true class, line), shape (lines, classes, options)."""
+    """Give P(option | true class, line), shape (lines, classes, options)."""
     classes, lines = truth.mean.shape
     mean, spread = truth.mean.take(pieces.line, axis=1), truth.spread[:, None]
     mass = normal_mass((pieces.low - mean) / spread, (pieces.high - mean) / spread)

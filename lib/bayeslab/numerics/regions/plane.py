@@ -26,7 +26,7 @@ _WEIGHTS = np.array([0 if n % 2 else 1 / (1 - n * n) for n in range(_DEGREE + 1)
 
 
 class _Slicer:
-    """Gaussians in coordinates (u, t), cut by lines of constant u."""
+    """These are Gaussians in coordinates (u, t), cut by lines of constant u."""
 
     def __init__(self, classes: Sequence[Normal], origin: Array, frame: Array) -> None:
         self.means = (np.array([density.mean for density in classes]) - origin) @ frame.T
@@ -38,7 +38,7 @@ class _Slicer:
         self.spread = area * abs(np.linalg.det(frame)) / self.width
 
     def at(self, u: Array) -> tuple[Bumps, Array]:
-        """The conditional Gaussians on each line, and the log density of u."""
+        """Give the conditional Gaussians on each line, and the log density of u."""
         offset = u - self.means[:, :1]
         z = offset / self.width[:, None]
         log_density = -z * z / 2 - np.log(self.width * np.sqrt(2 * np.pi))[:, None]
@@ -46,7 +46,9 @@ class _Slicer:
         return Bumps(mean, self.spread, log_density - np.log(self.spread)[:, None]), log_density
 
     def stationary_points(self) -> Array:
-        """The u of each pair's conic's centre: the last place where a small island survives."""
+        """Give the u of each pair's conic's centre: the last place where a
+        small island survives.
+        """
         whiteners = np.linalg.inv(self.roots)
         precision = whiteners.transpose(0, 2, 1) @ whiteners
         pull = np.einsum("kab,kb->ka", precision, self.means)
@@ -58,7 +60,7 @@ class _Slicer:
 
 
 def option_probabilities(decider: Decider, classes: Sequence[Normal]) -> Array:
-    """P(option | true class), shape (classes, options), to 1e-5."""
+    """Give P(option | true class), shape (classes, options), to 1e-5."""
     frame, origin = _frame(decider.classes), classes[0].mean
     rule, truth = _Slicer(decider.classes, origin, frame), _Slicer(classes, origin, frame)
 
@@ -84,7 +86,7 @@ def option_probabilities(decider: Decider, classes: Sequence[Normal]) -> Array:
 
 
 def _frame(classes: Sequence[Normal]) -> Array:
-    """A map to (u, t) that is free of units, and whose lines cross the boundaries squarely."""
+    """Give a map to (u, t) that is free of units, and whose lines cross the boundaries squarely."""
     scale = np.sqrt(np.mean([density.cov.diagonal() for density in classes], axis=0))
     shapes = np.array([density.cov for density in classes]) / np.outer(scale, scale)
     shapes /= np.trace(shapes, axis1=1, axis2=2)[:, None, None]
@@ -103,7 +105,7 @@ def _frame(classes: Sequence[Normal]) -> Array:
 
 
 def _panel_edges(rule: _Slicer, truth: _Slicer) -> Array:
-    """Panels no wider than about two standard deviations of any class that they touch."""
+    """Give panels no wider than about two standard deviations of any class that they touch."""
     steps = np.linspace(-_REACH, _REACH, 9)
     marks = sorted(
         (float(centre + z * width), float(width))

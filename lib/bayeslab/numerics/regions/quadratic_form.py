@@ -30,13 +30,13 @@ class LogRatio:
         self.c = (m0 - m1) @ (m0 + m1) / 2 + pair[1].log_peak - pair[0].log_peak
 
     def beats(self, other: "LogRatio") -> float:
-        """P(this > an independent draw of the other), with a tie as a half."""
+        """Give P(this > an independent draw of the other), with a tie as a half."""
         gap = copy(self)
         gap.a, gap.b, gap.c = np.r_[self.a, -other.a], np.r_[self.b, other.b], self.c - other.c
         return gap.split(0)[1] if gap.a.any() or gap.b.any() or gap.c else 0.5
 
     def split(self, level: float) -> tuple[float, float]:
-        """P(ratio ≤ level) and P(ratio > level)."""
+        """Give P(ratio ≤ level) and P(ratio > level)."""
         a, b, c = self.a, self.b, self.c - level
         if not a.any():
             return linear_split(float(c), float(np.linalg.norm(b)))
@@ -49,7 +49,7 @@ class LogRatio:
 
 
 def linear_split(mean: float, spread: float) -> tuple[float, float]:
-    """P(score ≤ 0) and P(score > 0) for a normal score."""
+    """Give P(score ≤ 0) and P(score > 0) for a normal score."""
     if spread == 0:
         return float(mean <= 0), float(mean > 0)
     below, above = kernels.gaussian_tails(0, mean, spread)
@@ -57,7 +57,7 @@ def linear_split(mean: float, spread: float) -> tuple[float, float]:
 
 
 def _upper_tail(a: Array, b: Array, c: float) -> float:
-    """P(Q > 0) = (1/2πi) ∫ E[exp(sQ)] ds/s, for Q of unit variance."""
+    """Give P(Q > 0) = (1/2πi) ∫ E[exp(sQ)] ds/s, for Q of unit variance."""
 
     def log_integrand(s: np.ndarray) -> np.ndarray:
         room = 1 - 2 * a[:, None] * s

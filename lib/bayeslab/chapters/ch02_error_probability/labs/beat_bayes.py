@@ -114,7 +114,7 @@ def beat_bayes(
 
 
 def error_by_threshold(truth: Problem, thresholds: Array, other: float = -np.inf) -> Array:
-    """For each threshold, P_e of the rule that decides ω₁ between it and `other`."""
+    """For each threshold, give P_e of the rule that decides ω₁ between it and `other`."""
     first, second = (
         np.abs(p.tails(thresholds)[0] - p.tails(np.array(other))[0]) for p in truth.densities
     )

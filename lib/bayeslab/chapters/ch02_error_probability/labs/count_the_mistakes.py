@@ -36,7 +36,7 @@ def _cases_and_count_panels(figure: Figure) -> Any:
 
 @lru_cache(maxsize=2)
 def _trial(bayes: BayesClassifier, seed: int) -> tuple[Array, Indices, Any, Indices]:
-    """One long run, of which the lab counts the start, so a larger n only adds cases."""
+    """Give one long run, of which the lab counts the start, so a larger n only adds cases."""
     X, y = bayes.sample(_MOST_CASES, seed)
     wrong = ThresholdRule(bayes.thresholds()).predict(X) != y
     return cases.in_rows(X[:_MOST_SHOWN, 0], y[:_MOST_SHOWN]), y, wrong, np.cumsum(wrong)

@@ -105,7 +105,7 @@ def wrong_prior(
 
 
 def least_risk_by_prior(truth: Problem, priors: Array) -> Array:
-    """For each P(ω₁) strictly between 0 and 1, the Bayes risk, if right decisions are free."""
+    """For each P(ω₁) strictly between 0 and 1, give the Bayes risk, if right decisions are free."""
     first, second = truth.loss[0, 1] * priors, truth.loss[1, 0] * (1 - priors)
     false_alarms, detections = gaussians.ratio_above(
         truth.classes, np.log(first / second), truth.classes

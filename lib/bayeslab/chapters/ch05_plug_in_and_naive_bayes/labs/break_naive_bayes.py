@@ -99,13 +99,15 @@ def _rule_and_error(ax: Axes, rule: BayesClassifier, truth: BayesClassifier) -> 
 
 
 def _names(ax: Axes, truth: BayesClassifier) -> None:
-    """One name under the lowest point of its ellipse, and the other over the highest."""
+    """Put one name under the lowest point of its ellipse, and the other over the highest."""
     for k, (density, side) in enumerate(zip(truth.classes, (-1, 1), strict=True)):
         x, y = density.mean + side * RADIUS * density.cov[1]
         marks.label(ax, x, y, style.subscript("ω", k), (0, 16 * side), color=style.dark(k))
 
 
 def without_correlations(truth: BayesClassifier) -> BayesClassifier:
-    """The Bayes rule for classes with the true means and variances, but independent features."""
+    """Give the Bayes rule for classes with the true means and variances, but
+    independent features.
+    """
     classes = [Gaussian(g.mean, np.diag(g.cov.diagonal())) for g in truth.classes]
     return BayesClassifier(classes, truth.priors)

@@ -92,13 +92,13 @@ def _classes(ax: Axes, prior: float) -> None:
 
 
 def _name_posterior(ax: Axes, x: float, name: str, look: dict[str, Any]) -> None:
-    """One name above its curve and the other below, since the curves may coincide."""
+    """Put one name above its curve and the other below, since the curves may coincide."""
     offset, side = ((-8, 7), "right") if name == "naive" else ((10, -9), "left")
     marks.label(ax, min(x, 3.2), 0.68, name, offset, ha=side, color=look["color"], gid=look["gid"])
 
 
 def with_copies(truth: BayesClassifier, copies: int) -> BayesClassifier:
-    """Naive Bayes on so many copies of one feature, for classes of equal spread.
+    """Make naive Bayes on so many copies of one feature, for classes of equal spread.
 
     It uses p(x|ω) to the power `copies`, which is a constant times the same Gaussian with its
     variance divided by `copies`. With equal spreads the constant is the same for every class.

@@ -45,7 +45,7 @@ def _panels(figure: Figure) -> Any:
         ax.set(xlim=(-0.5 if k else -0.72, 1.15 if k else 1.4), xlabel=f"P(value | {label})")
         ax.set_title(f"tennis: {label}", color=style.dark(k), weight="bold")
         seen = [f"{count}/{sizes[k]}" for table in model.counts_ for count in table[k]]
-        count_table.tallies(ax, _ROWS, [f"{sizes[k]}/{len(DAYS)}", *seen])
+        count_table.raw_counts(ax, _ROWS, [f"{sizes[k]}/{len(DAYS)}", *seen])
     axes[2].set(xlim=(-0.05, 1.45), title="the verdict so far", xlabel="P(no | features so far)")
     for row, name in zip(_MIDDLES[1:], FEATURES, strict=True):
         marks.label(axes[2], 0, row - 0.25, f"× {name}", (0, 9), False, ha="left", size=11)
@@ -108,7 +108,9 @@ def counts(axes: Any, smoothing: float, **today: str) -> Readout:
 
 
 def _row_and_handle(ax: Axes, j: int, name: str, value: str) -> float:
-    """The row of today's value of feature j, or NaN if it has none, and a handle to change it."""
+    """Give the row of today's value of feature j, or NaN if it has none, and a
+    handle to change it.
+    """
     rows, values = _GROUPS[j + 1], _VALUES[name]
     if value not in values:
         return np.nan

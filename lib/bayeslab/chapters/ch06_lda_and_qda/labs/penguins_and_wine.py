@@ -52,7 +52,7 @@ _SOURCES = {
 
 @cache
 def _table(data: str) -> tuple[Array, Indices]:
-    """Every measurement, with the two that are drawn in front."""
+    """Give every measurement, with the two that are drawn in front."""
     table, drawn = load_dataset(data), _SOURCES[data].features
     features = drawn + [name for name in table.features if name not in (*drawn, "year")]
     columns = [table.features.index(name) for name in features]
@@ -66,7 +66,7 @@ class _Split(NamedTuple):
     sample: int
 
     def rows(self) -> tuple[Array, Indices, Any]:
-        """X, y and which rows are for training."""
+        """Give X, y and which rows are for training."""
         X, y = _table(self.data)
         return (
             X if self.all_features else X[:, :2],
@@ -77,7 +77,7 @@ class _Split(NamedTuple):
 
 @lru_cache(maxsize=128)
 def _fit(split: _Split, model: str, shrinkage: float) -> tuple[PlugIn | None, float]:
-    """The model and its held-out error, or None and NaN where its covariance is singular."""
+    """Give the model and its held-out error, or None and NaN where its covariance is singular."""
     X, y, training = split.rows()
     try:
         fitted = _MODELS[model](shrinkage=shrinkage).fit(X[training], y[training])
@@ -177,7 +177,9 @@ def penguins_and_wine(
 
 
 def training_rows(y: Indices, per_class: int, seed: int) -> NDArray[np.bool_]:
-    """A mask of so many rows from each class. For one seed, a larger choice holds a smaller one."""
+    """Give a mask of so many rows from each class. For one seed, a larger choice holds a smaller
+    one.
+    """
     order = np.random.default_rng(seed).permutation(len(y))
     chosen = np.zeros(len(y), dtype=bool)
     for k in np.unique(y):

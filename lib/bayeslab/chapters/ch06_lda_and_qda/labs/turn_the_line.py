@@ -65,7 +65,7 @@ def _ratios(ax: Axes, correlation: float) -> None:
 
 
 def _shadows(main: Axes, side: Axes, X: Array, w: Array) -> None:
-    """Each point dropped on to the line, and the two histograms of where they land."""
+    """Draw each point dropped on to the line, and the two histograms of where they land."""
     for k, rows in enumerate(np.split(X, 2)):
         feet, way = np.outer(rows @ w, w), 1 - 2 * k
         x, y = np.stack([rows, feet, np.full_like(rows, np.nan)], axis=1).reshape(-1, 2).T

@@ -106,7 +106,7 @@ def one_outlier(
             "outlier's margin": number(Z[-1] @ rules[shade], 2),
         },
         caption=(
-            f"Solid: least squares. Dash-dot: perceptron. {'Dashed: Bayes. ' * truth}"
+            f"Solid: least squares. Dash-dot: perceptron. {'Dashed: Bayes. ' if truth else ''}"
             f"Shading and crosses: the {shade} line's errors. Arrowheads: off the chart."
             + ("" if separated else " The perceptron did not converge: this is its best line.")
         ),

@@ -40,7 +40,10 @@ def _steps(settings: Any) -> dict[str, tuple[float, float]]:
 
 
 def _make_room(progress: Axes, count: int) -> None:
-    """For a run of so many updates. There are few widths, so that the axis seldom moves."""
+    """Make room for a run of so many updates.
+
+    There are few widths, so that the axis seldom moves.
+    """
     end = next(end for end in (12, 30, _LIMIT) if count <= end)
     if progress.get_xlim() != (view := (-0.04 * end, 1.06 * end)):
         progress.set(xticks=range(0, end + 1, end // 3), xlim=view)

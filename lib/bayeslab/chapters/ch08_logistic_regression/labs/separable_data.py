@@ -36,7 +36,10 @@ _SEPARABLE, _NEARLY = drawn(84, 10), drawn(596, 10)
 
 @lru_cache(maxsize=8)
 def _run(points: tuple[Point, ...], alpha: float) -> tuple[Array, str]:
-    """The weights after each step, and how it ends. Unlike `fit`, this never gives up early."""
+    """Give the weights after each step, and how it ends.
+
+    Unlike `fit`, this never gives up early.
+    """
     X, y = arrays(points)
     path = kernels.logistic_newton(*folded(X, y), np.zeros(3), alpha * np.eye(3), _STEPS)[0]
     model, warning = fitted(X, y, alpha)

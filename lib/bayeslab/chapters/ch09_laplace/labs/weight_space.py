@@ -110,7 +110,9 @@ def weight_space(
         [f"{((X @ w > 0) != y).sum()} of {len(y)}", percent(LinearRule(w).error(TRUTH), 1)]
         for w in (model.coef_, BAYES[1:])
     ]
-    meaning = "The shadow is the true error." * truth if shade == "true error" else probability.KEY
+    meaning = probability.KEY
+    if shade == "true error":
+        meaning = "The shadow is the true error." if truth else ""
     return Readout(
         {f"P(ω₂ | probe), {name.split()[0]}": value for name, value in answers.items()},
         caption=f"Contours hold 50 % and 95 % of the posterior. {meaning}",

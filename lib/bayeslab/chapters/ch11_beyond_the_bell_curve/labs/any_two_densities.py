@@ -37,7 +37,10 @@ _FAMILIES: dict[str, tuple[Callable[[float, float], Any], str]] = {
 
 @lru_cache(maxsize=4)
 def _density(family: str, centre: float, scale: float) -> tuple[Density, tuple[float, float]]:
-    """With its summit. A drag moves one class, so the other is not made again."""
+    """Make the density and find its summit.
+
+    A drag moves one class, so the other is not made again.
+    """
     density = as_densities([_FAMILIES[family][0](centre, scale)], "classes", 1)[0]
     return density, line.summit(density)
 

@@ -137,5 +137,5 @@ def neighbours(
             "Bayes error": percent(_bayes_error(), 1),
         },
         caption="Solid: the boundary learnt from these points. Dashed: Bayes."
-        + f" There are only {n} points, so all of them vote." * (nearest and k > n),
+        + (f" There are only {n} points, so all of them vote." if nearest and k > n else ""),
     )

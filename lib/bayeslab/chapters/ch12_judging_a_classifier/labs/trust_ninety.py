@@ -60,7 +60,9 @@ def _cancer(recalibrate: bool) -> tuple[list[Array], Indices]:
 
 @cache
 def _lines(recalibrate: bool) -> list[Array]:
-    """Each model's log odds as a slope and an intercept. Naive Bayes knows each copy's density."""
+    """Give each model's log odds as a slope and an intercept. Naive Bayes knows each copy's
+    density.
+    """
     X, y = training_set(_TRUTH, _FITTED_TO, 101)
     lines = [5 * _LOG_ODDS, platt(X[:, 0], y)]
     if not recalibrate:

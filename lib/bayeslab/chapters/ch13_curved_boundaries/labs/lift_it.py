@@ -60,14 +60,14 @@ def _fitted(classes: str, feature: str, lift: float) -> LogisticRegression:
 
 
 def _seen(cube: Array, turn: float) -> Array:
-    """Points of the cube [−1, 1]³ on the page, as two rows."""
+    """Give points of the cube [−1, 1]³ on the page, as two rows."""
     cos, sin = np.cos(np.radians(turn)), np.sin(np.radians(turn))
     x, y, z = cube.T
     return np.array([cos * x + sin * y, np.cos(_TILT) * z + np.sin(_TILT) * (cos * y - sin * x)])
 
 
 def _section(normal: Array, offset: float, turn: float) -> Array:
-    """The polygon in which a plane cuts the cube, on the page."""
+    """Give the polygon in which a plane cuts the cube, on the page."""
     first, second = (_EDGES @ normal + offset).T
     cut = (first > 0) != (second > 0)
     shares = (first[cut] / (first[cut] - second[cut]))[:, None]

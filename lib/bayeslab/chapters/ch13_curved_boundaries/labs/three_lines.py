@@ -39,7 +39,7 @@ def _drawn(name: str) -> tuple[Point, ...]:
 
 
 def _weights(X: Array, y: Indices, alpha: float) -> tuple[Array, Array]:
-    """Of softmax and of one-against-the-rest: a row for each class that has points, w₀ first."""
+    """Fit softmax and one-against-the-rest: a row for each class that has points, w₀ first."""
     model = LogisticRegression(alpha)
     joint = model.fit(X, y).path_[-1]
     apart = [model.fit(X, y == k).path_[-1] for k in np.unique(y)]
@@ -58,7 +58,9 @@ def _bayes(ax: Axes, name: str) -> None:
 
 
 def _claims(ax: Axes, W: Array, y: Indices) -> None:
-    """Each class's own line, and hatching where the number of classes that say yes is not one."""
+    """Draw each class's own line, and hatching where the number of classes that
+    say yes is not one.
+    """
     for k, w in zip(np.unique(y).tolist(), W, strict=True):
         plane.straight_line(ax, w[1:], w[0], color=style.dark(k), linewidth=1.3)
     grid = grid_over(ax, 72)

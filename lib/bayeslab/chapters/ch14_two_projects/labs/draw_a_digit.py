@@ -40,7 +40,9 @@ def _fitted(model: str) -> Any:
 
 
 def _stroke(start: ArrayLike, end: ArrayLike) -> Array:
-    """The ink of a straight stroke, soft at its edges and about as wide as those in the data."""
+    """Give the ink of a straight stroke, soft at its edges and about as wide as
+    those in the data.
+    """
     way, offsets = np.subtract(end, start), _CENTRES - np.asarray(start)
     along = (offsets @ way / (way @ way or 1)).clip(0, 1)
     distance = np.linalg.norm(offsets - along[..., None] * way, axis=-1)
@@ -52,7 +54,7 @@ def _as_ink(pixels: Array) -> Ink:
 
 
 def _written(*corners: tuple[float, float]) -> dict[str, Any]:
-    """The settings after the pen has gone from corner to corner."""
+    """Give the settings after the pen has gone from corner to corner."""
     ink = np.max([_stroke(*pair) for pair in pairwise(corners)], axis=0)
     return {"ink": _as_ink(ink), "pen_x": corners[-1][0], "pen_y": corners[-1][1]}
 

@@ -46,7 +46,9 @@ def _training() -> tuple[Array, Indices, list[str]]:
 
 @cache
 def _held_out(model: str, personal: bool) -> tuple[Array, Array]:
-    """The sorted log odds of the good messages and of the spam, each from the other four folds."""
+    """Give the sorted log odds of the good messages and of the spam, each from the other four
+    folds.
+    """
     (X, y, names), (unfitted, features) = _training(), _MODELS[model]
     X = features(X[:, [personal or name not in _PERSONAL for name in names]])
     fold, odds = stratified_folds(y, 5, 0), np.empty(len(y))
