@@ -6,7 +6,7 @@ import numpy as np
 
 from bayeslab.kernels.arrays import Array
 
-TOLERANCE = 1e-10  # Newton's method stops when it expects to gain less than this share of E
+TOLERANCE = 1e-12  # Newton's method stops when it expects to gain less than this share of E
 ROUNDING = 1e-8  # the share of E that rounding can hide when the weights are huge
 
 

@@ -44,7 +44,7 @@ def usual_state(ax: Axes) -> dict[str, Any]:
 
 
 def unusual_state(ax: Axes) -> Any:
-    """Give what else one may set. If it does, the figure is made anew for each frame."""
+    """Give the other settings that a lab may change. If it does, each frame needs a new figure."""
     if ax.name != "rectilinear":  # made anew in any case
         return ax.name
     texts = [ax.title, ax.xaxis.label, ax.yaxis.label]

@@ -80,7 +80,7 @@ def shell(
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f'<title>{title}</title><link rel="icon" href="data:,"><style>{style}</style><body>{body}'
-        + f'<script type="module">{script}</script>' * bool(script)
+        + (f'<script type="module">{script}</script>' if script else "")
         + "</body></html>"
     )
 
@@ -151,13 +151,13 @@ def _output(output: Any, folder: Path, form: str, store: Store | None) -> str:
         ".*\n?" if form == "handout" else "not answered yet.*\n?"
     )
     text = re.sub(f"{verdict}|{_AXES}", "", text).rstrip()
-    return f'<pre class="printed">{escape(text)}</pre>' * bool(text)
+    return f'<pre class="printed">{escape(text)}</pre>' if text else ""
 
 
 def _lab(lab: Any, form: str, store: Store | None) -> str:
     def image(name: str) -> str:
         address, (width, height) = _address(b64decode(lab[name]), "image/png", store), lab["size"]
-        sized = f'width="{width}" height="{height}"' + ' loading="lazy"' * (store is not None)
+        sized = f'width="{width}" height="{height}"' + ("" if store is None else ' loading="lazy"')
         return f'<img src="{address}" alt="{escape(lab["description"])}" {sized}>'
 
     title = f"<p><strong>{escape(lab['title'])}</strong></p>"

@@ -50,7 +50,7 @@ _MARKDOWN = (
 
 
 def as_html(markdown: str, folder: Path, attachments: Mapping[str, Any] | None = None) -> str:
-    """Give pictures from the notebook's folder, or attached to the cell, are put into the text."""
+    """Pictures from the notebook's folder, or attached to the cell, are put into the text."""
     html = _MARKDOWN.render(markdown)
     html = re.sub(r'(?s)<div class="math[^"]*">(.*?)</div>', r"<p>\1</p>", html)
 
