@@ -9,15 +9,17 @@ from nbclient import NotebookClient
 
 from bayeslab._saving import drop_lab_widgets
 from bayeslab.app import course
+from tools.figures import attach_figures
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+CELL_METADATA = ("headline", "slideshow", "tags")
 
 
 def refreshed(path: Path) -> str:
-    """The notebook's text after a run, with nothing in it that varies between runs."""
+    """Give the notebook's text after a run, with nothing in it that varies between runs."""
     notebook = nbformat.read(path, as_version=4)
     NotebookClient(
         notebook,
@@ -30,7 +32,10 @@ def refreshed(path: Path) -> str:
     drop_lab_widgets(notebook)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
-        cell.metadata = {k: v for k, v in cell.metadata.items() if k in ("slideshow", "tags")}
+        cell.metadata = {k: v for k, v in cell.metadata.items() if k in CELL_METADATA}
+        if "hide-input" in cell.metadata.get("tags", []):
+            cell.metadata["jupyter"] = {"source_hidden": True}
+    attach_figures(notebook, path.name.partition("_")[0])
     return nbformat.writes(notebook) + "\n"
 
 

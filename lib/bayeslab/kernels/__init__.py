@@ -12,6 +12,7 @@ Read the files in this order, with the chapters beside them.
     descent.py             8        gradient descent, and a safe step of Newton's method
     logistic.py            8        logistic regression
     laplace.py             9        the Laplace approximation
+    sampling.py            9, 13    draws from the exact posterior
     softmax_regression.py  13       logistic regression for many classes
 
 >>> import numpy as np
@@ -78,6 +79,7 @@ from bayeslab.kernels.naive_bayes import (
     naive_gaussian_log_likelihoods,
     smoothed_shares,
 )
+from bayeslab.kernels.sampling import metropolis
 from bayeslab.kernels.softmax_regression import (
     cross_entropy,
     softmax_gradient,
@@ -116,6 +118,7 @@ __all__ = [
     "margins",
     "mean_and_covariance",
     "mean_and_variances",
+    "metropolis",
     "multinomial_log_likelihoods",
     "naive_gaussian_log_likelihoods",
     "newton_step",

@@ -105,7 +105,11 @@ def _cell(cell: Any, folder: Path, form: str, store: Store | None) -> str:
     if cell.cell_type == "raw" or unprojected or withheld:
         return ""
     if cell.cell_type == "markdown":
-        html = prose.as_html(_RUN_ALL.sub("", cell.source), folder, cell.get("attachments"))
+        source = _RUN_ALL.sub("", cell.source)
+        if form == "slides":
+            headlines = str(cell.metadata.get("headline", "")).splitlines()
+            source += "".join(f"\n\n**{line.strip()}**" for line in headlines if line.strip())
+        html = prose.as_html(source, folder, cell.get("attachments"))
         if form == "handout":
             asks = "<details" in html or "question" in tags
             html = prose.without_folds(html) + ('<div class="room"></div>' if asks else "")

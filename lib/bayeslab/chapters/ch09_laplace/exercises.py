@@ -119,7 +119,7 @@ EXERCISES = {
         right=sigmoid(3 / np.sqrt(1 + np.pi * 16 / 8)),
         hint="Divide the mean by √(1 + πσ²/8), then take the sigmoid.",
         mistakes={
-            "That is the MAP's answer, which ignores the spread.": sigmoid(3),
+            "That is the MAP's answer, which ignores the uncertainty.": sigmoid(3),
             "The formula has the variance σ² = 16, not σ.": sigmoid(3 / np.sqrt(1 + np.pi / 2)),
             "Take the square root of 1 + πσ²/8.": sigmoid(3 / (1 + 2 * np.pi)),
             "Those are the log odds. Apply the sigmoid.": 3 / np.sqrt(1 + 2 * np.pi),
@@ -130,7 +130,8 @@ EXERCISES = {
         hint="The weight must grow 100 times to give the same score. Its prior variance is 1/α.",
         mistakes={
             "The same α on a rescaled feature is a different prior.": 0.5,
-            "The spread grows 100 times, so the variance 1/α grows 10,000 times.": 0.5 / 100,
+            "The standard deviation grows 100 times, so the variance 1/α grows 10,000 times.": 0.5
+            / 100,
             "α must fall, and by the square of 100: it is 1 over a variance.": 0.5 * 100,
             "Smaller numbers need a larger weight, so the prior must widen: α falls.": 0.5 * 100**2,
         },
@@ -139,13 +140,13 @@ EXERCISES = {
         right=15.5**-0.5,
         hint="At w = 0 each point has s = ½. Add up α + Σ s(1 − s)x², then take 1/√.",
         mistakes={
-            "That is the precision A. The spread is 1/√A.": 15.5,
+            "That is the precision A. The standard deviation is 1/√A.": 15.5,
             "That is the variance. Take its square root.": 1 / 15.5,
             "You left out the prior's α.": 12.5**-0.5,
             "Each point counts by s(1 − s) = ¼, not by ½.": 28**-0.5,
             "Each point adds in proportion to x², not to x.": 5.5**-0.5,
             "That counts one point. There are two.": 9.25**-0.5,
-            "That is the prior's spread. Both points add to the precision.": 3**-0.5,
+            "That is the prior's standard deviation. Both points add to the precision.": 3**-0.5,
         },
     ),
     "9.derive": Exercise(
@@ -153,9 +154,9 @@ EXERCISES = {
         hint="Find s at the minimum of E. The curvature there is n·s(1 − s).",
         mistakes={
             "That is the variance. Take its square root.": 1 / 7 + 1 / 16,
-            "That is the precision A. The spread is 1/√A.": 7 * 16 / 23,
+            "That is the precision A. The standard deviation is 1/√A.": 7 * 16 / 23,
             "Take the curvature at the peak, where s is k/n and not ½.": (23 / 4) ** -0.5,
-            "That is the spread of the share k/n. Here w₀ is its log odds.": (112 / 23**3) ** 0.5,
+            "That is the standard deviation of k/n. Here w₀ is its log odds.": (112 / 23**3) ** 0.5,
         },
     ),
     "9.build-posterior": Exercise(
