@@ -4,6 +4,7 @@ from matplotlib.figure import Figure
 from scipy import stats
 
 from bayeslab.plots import plane
+from bayeslab.plots.contours import Grid, region_outlines
 from tests import drawn
 from tests.reference import random_problem
 
@@ -26,3 +27,10 @@ def test_tints_are_the_decisions_and_shades_are_the_error_density(seed):
     density = (joint * (np.arange(M) != decisions[:, None])).sum(axis=1) * (decisions < M)
     low, high = drawn.error_shading_bounds(ax, X)
     assert np.mean((0.9 * low <= density) & (density <= 1.1 * high)) > 0.995
+
+
+def test_a_rule_that_gives_only_decisions_is_outlined_without_steps():
+    grid = Grid((-2, 2), (-2, 2), 60)
+    found = region_outlines(grid, lambda X: np.eye(2)[(np.hypot(*X.T) < 1.3) * 1], smooth=False)
+    # The middles of the cells' sides are up to half a cell from the circle.
+    assert np.abs(np.hypot(*found[1].vertices.T) - 1.3).max() < grid.cell[0] / 12

@@ -59,6 +59,7 @@ class Explorer(LiveLab):
             size=(680, 450),
             hidden=setup.hidden,
             arrangement=lambda settings: [settings.get(name) for name in ("view", "across", "up")],
+            implied={"shade": {"show_truth": True}} if setup.is_crowded else {},
             repeatable=setup.repeatable,
             reuse_axes=True,
         )
@@ -66,6 +67,7 @@ class Explorer(LiveLab):
             return picture.draw(axes, setup, setup.problem(settings), settings)
 
         self._setup = setup
+        settings = {**explore.implied_by(settings), **settings}
         super().__init__(explore, settings, hide_answer, opening=opening)
 
     @property

@@ -155,7 +155,7 @@ def _caption(setup: Setup, truth: BayesClassifier, whose: str, settings: Setting
     if truth.dim > 2:
         yield "Shaded: the error of the best rule for these two features."
         yield f"The numbers are for all {truth.dim} features."
-    else:
+    elif settings.get("show_truth", True):
         shading = "Hatched" if truth.dim == 1 else "Shaded"
         yield f"{shading}: the error ({whose})." if setup.contenders else f"{shading}: the error."
     if truth.has_costs and "loss" in setup.hidden(settings):
@@ -346,13 +346,18 @@ def _plane(
     _fitted_view(main, seen, setup.view[columns])
     pens = dict(zip([each.name for each in setup.contenders], _PENS, strict=False))
     pens[BAYES] = style.REFERENCE if len(rules) > 1 else style.BOUNDARY
+    show_truth = settings.get("show_truth", True)
     for name, rule in rules.items():
         coarse = isinstance(rule, AnyRule) and is_dragged(main)
-        keep(main, _boundary, rule, seen if rule is shaded else None, pens[name], coarse)
+        tinted = seen if rule is shaded else None
+        keep(main, _boundary, rule, tinted, show_truth, pens[name], coarse)
     if settings["view"] == "models":
         shown = distinct_names(list(rules), [f"model {i + 1}" for i in range(len(rules))], 11)
         marks.legend(side, dict(zip(shown, map(pens.__getitem__, rules), strict=True)), (0, 1))
-    keep(main, _classes, seen, sample is not None)
+        if not show_truth:
+            marks.legend(side, _class_looks(setup), (0, 0.55))
+    if show_truth:
+        keep(main, _classes, seen, sample is not None)
     if sample is not None:
         plane.points(
             main, sample[0][:, columns], sample[1], 6 if len(sample[1]) < 100 else 4, mew=0.3
@@ -360,7 +365,7 @@ def _plane(
     if truth.dim > 2:
         return {}
     for part in setup.parts:
-        if part.moves:
+        if part.moves and show_truth:
             parameters.plane_handles(main, part, settings)
     probe = [settings["probe_x1"], settings["probe_x2"]]
     if settings["view"] == "posteriors":
@@ -376,13 +381,27 @@ def _plane(
 
 
 def _boundary(
-    ax: Axes, rule: Rule, truth: BayesClassifier | None, pen: dict[str, Any], coarse: bool
+    ax: Axes,
+    rule: Rule,
+    truth: BayesClassifier | None,
+    show_error: bool,
+    pen: dict[str, Any],
+    coarse: bool,
 ) -> None:
     found = problem.outlines(ax, rule, coarse)
-    if truth is None:
-        plane.boundaries(ax, found, **pen)
-    else:
-        problem.in_the_plane(ax, found, truth, **pen)
+    if truth is not None:
+        plane.regions(ax, found, reject=truth.class_count)
+        if show_error:
+            plane.error_density(ax, truth, found)
+    plane.boundaries(ax, found, **pen)
+
+
+def _class_looks(setup: Setup) -> dict[str, dict[str, Any]]:
+    numbered = [style.subscript("ω", k) for k in range(len(setup.names))]
+    return {
+        name: {"marker": style.marker(k), "color": style.colour(k), "linestyle": "none"}
+        for k, name in enumerate(distinct_names(setup.drawn_names, numbered, 11))
+    }
 
 
 def _classes(ax: Axes, truth: BayesClassifier, thin: bool) -> None:

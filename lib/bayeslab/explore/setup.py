@@ -180,11 +180,18 @@ class Setup:
                 probe.value = float(f"{round(at / probe.step) * probe.step:.12g}")
                 found[name] = probe
         found["view"] = choice("show", self.views())
+        if self.is_crowded:
+            found["show_truth"] = toggle("show true classes and error")
         if self.contenders:
             found["shade"] = choice(
                 "shade error of", [*(each.name for each in self.contenders), BAYES]
             )
         return found
+
+    @property
+    def is_crowded(self) -> bool:
+        """A sample and several boundaries fill the plane, so the truth is shown only on request."""
+        return self.learns and self.original.dim == 2
 
     def probe_names(self) -> list[str]:
         return {1: ["probe"], 2: ["probe_x1", "probe_x2"]}.get(self.original.dim, [])
@@ -201,7 +208,8 @@ class Setup:
         idle = {
             "adjust": len(self.adjustable()) == 1,
             "view": len(self.views()) == 1,
-            "shade": self.original.dim > 2,  # a model of all the features has no regions in two
+            # A model of all the features has no regions in two.
+            "shade": self.original.dim > 2 or not settings.get("show_truth", True),
         }
         return hidden | {menu for menu in idle if idle[menu]}
 

@@ -13,6 +13,7 @@ from bayeslab.numerics.checks import Array
 
 Scores = Callable[[Array], Array]  # (n, 2) points → (n, K) scores; the largest decides
 _HUGE = 1e100
+_PLACES_ON_A_SIDE = 8
 
 
 class Grid:
@@ -64,13 +65,34 @@ def region_outlines(grid: Grid, scores: Scores, smooth: bool = True) -> dict[int
     for i in winners.tolist():
         lead = values[i] - np.delete(values, i, axis=0).max(axis=0)
         outlines[i] = grid.above(np.where(lead == 0, 1e-300, lead), [0])[0]
-    if len(winners) < 3 or not smooth:
+    if len(winners) == 1:
         return outlines
-    return _with_corners(grid, finite, outlines)
+    if not smooth:
+        return _without_steps(grid, finite, outlines)
+    return _with_corners(grid, finite, outlines) if len(winners) > 2 else outlines
+
+
+def _without_steps(grid: Grid, scores: Scores, outlines: dict[int, Path]) -> dict[int, Path]:
+    """Decisions alone put each vertex in the middle of a cell's side, which makes a staircase.
+
+    Ask the rule at several places along that side, and move the vertex to where it changes.
+    """
+    vertices = np.concatenate([np.asarray(path.vertices) for path in outlines.values()])
+    owner = np.repeat(list(outlines), [len(path) for path in outlines.values()])
+    # Neighbouring regions share their vertices, so each is asked about only once.
+    in_cells = np.round((vertices - grid.points[0]) / grid.cell, 6)
+    places, of_vertex = np.unique(in_cells, axis=0, return_inverse=True)
+    start, side = np.floor(places), np.ceil(places) - np.floor(places)
+    shares = np.r_[0, (np.arange(_PLACES_ON_A_SIDE) + 0.5) / _PLACES_ON_A_SIDE]
+    asked = grid.points[0] + (start + shares[:, None, None] * side) * grid.cell
+    decided = scores(asked.reshape(-1, 2)).argmax(axis=0).reshape(len(shares), -1)
+    unchanged = (decided[1:] == decided[0]).mean(axis=0)
+    moved = grid.points[0] + (start + unchanged[:, None] * side)[of_vertex.ravel()] * grid.cell
+    return {i: Path(moved[owner == i], path.codes) for i, path in outlines.items()}
 
 
 def _with_corners(grid: Grid, scores: Scores, outlines: dict[int, Path]) -> dict[int, Path]:
-    """Find where three regions meet, the grid cuts each corner off. Put the true corner back."""
+    """Where three regions meet, the grid cuts each corner off. Put the true corner back."""
     vertices = np.concatenate([np.asarray(path.vertices) for path in outlines.values()])
     codes = np.concatenate([np.asarray(path.codes) for path in outlines.values()])
     owner = np.repeat(list(outlines), [len(path) for path in outlines.values()])

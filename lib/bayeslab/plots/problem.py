@@ -220,9 +220,9 @@ def _bars(ax: Axes, truth: BayesClassifier, rule: Rule) -> None:
 
 
 def outlines(ax: Axes, rule: Rule, coarse: bool = False) -> plane.Outlines:
-    """A rule that gives only decisions needs a finer grid, to hide its steps."""
+    """A rule that gives only decisions may have small regions, so it gets a finer grid."""
     if isinstance(rule, AnyRule):
-        return region_outlines(grid_over(ax, 72 if coarse else 150), rule.scores, smooth=False)
+        return region_outlines(grid_over(ax, 60 if coarse else 120), rule.scores, smooth=False)
     return plane.outlines(ax, rule.scores)
 
 
@@ -250,7 +250,7 @@ def plane_classes(ax: Axes, truth: BayesClassifier, **look: Any) -> None:
             )
             marks.shape(ax, ring[0], fill=False, edgecolor=style.colour(k), linewidth=2, zorder=3.5)
             centres = np.median(draws, axis=0)[None]
-        marks.dots(ax, centres[:, 0], centres[:, 1], k)
+        marks.dots(ax, centres[:, 0], centres[:, 1], k, **style.class_mean(k))
         if ax.viewLim.contains(*centres[0]):
             side = -17 if k % 2 == 0 else 17
             marks.label(

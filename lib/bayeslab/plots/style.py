@@ -73,6 +73,11 @@ def marker(k: int) -> str:
     return _MARKERS[k % len(_MARKERS)]
 
 
+def class_mean(k: int) -> dict[str, Any]:
+    """Give the look of a class's centre, which must not be taken for one of its points."""
+    return {"marker": "+", "ms": 11, "mew": 2, "mec": dark(k)}
+
+
 def hatch(k: int) -> str:
     return _HATCHES[k % len(_HATCHES)]
 
