@@ -74,7 +74,7 @@ EXERCISES = {
         hint="Start from the midpoint, and add σ²/(μ₂ − μ₁) times the log of the prior ratio.",
         mistakes={
             "That is the midpoint, which is right only for equal priors.": 12.0,
-            "The threshold moves away from the commoner class, not towards it.": 12 - log(3),
+            "The threshold moves away from the more common class, not towards it.": 12 - log(3),
             "The formula has the variance σ² = 4, not σ.": 12 + log(3) / 2,
             "The 4 in N(10, 4) is already the variance. Do not square it.": 12 + 4 * log(3),
             "Use the natural logarithm, np.log.": 12 + np.log10(3),
@@ -104,7 +104,7 @@ EXERCISES = {
     "1.build-density": Exercise(
         right=_bell,
         random=lambda rng: (rng.normal(0, 2, 3), rng.normal(), rng.uniform(0.5, 3)),
-        hint="Compare it with the formula under “Two bell curves”.",
+        hint="Compare it with the formula under “The Gaussian density”.",
         mistakes={
             "`sigma` is σ, not the variance.": lambda x, mean, s: _bell(x, mean, s**0.5),
             "Divide by σ too: a wider bell is lower.": lambda x, mean, s: s * _bell(x, mean, s),

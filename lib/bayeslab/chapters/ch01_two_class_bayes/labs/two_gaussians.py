@@ -39,8 +39,8 @@ def two_gaussians(
     prior: float = prior_slider(),
     mean1: float = slider("mean μ₁", 0.0, -3, 5, 0.1, limits=(-6, 8)),
     mean2: float = slider("mean μ₂", 2.0, -3, 5, 0.1, limits=(-6, 8)),
-    sigma1: float = slider("spread σ₁", 1.0, 0.4, 3, 0.05, limits=(0.2, 10)),
-    sigma2: float = slider("spread σ₂", 1.0, 0.4, 3, 0.05, limits=(0.2, 10)),
+    sigma1: float = slider("std. dev. σ₁", 1.0, 0.4, 3, 0.05, limits=(0.2, 10)),
+    sigma2: float = slider("std. dev. σ₂", 1.0, 0.4, 3, 0.05, limits=(0.2, 10)),
     probe: float = slider("probe x", 1.5, -6, 8, 0.1),
 ) -> Readout:
     """Above, two bell curves, each a class's density times its prior. Vertical lines mark the
