@@ -78,7 +78,7 @@ EXERCISES = {
             "Every row was held out once, so n is 200, not one fold's 40.": sqrt(0.08 * 0.92 / 40),
             "n counts the held-out decisions, 200, not the training rows.": sqrt(0.08 * 0.92 / 160),
             "That is the variance. Take its square root.": 0.08 * 0.92 / 200,
-            "That is the folds' spread over √5, which is noisy with five folds. Pool the rows.": (
+            "That uses how much the five folds differ, which is a noisy guide. Pool the rows.": (
                 np.std([2, 5, 3, 4, 2], ddof=1) / 40 / sqrt(5)
             ),
         },
@@ -89,16 +89,16 @@ EXERCISES = {
         random=lambda rng: (rng.normal(3, 2, (6, 3)), rng.normal(1, 4, (rng.integers(2, 5), 3))),
         hint="Subtract training.mean(axis=0), then divide by training.std(axis=0).",
         mistakes={
-            "You used the held-out rows' own mean and spread, which one new row would not have.": (
+            "You standardised the held-out rows by themselves. Use the training rows.": (
                 lambda _, held_out: _scaled(held_out, held_out)
             ),
-            "Your mean and spread come from all the rows, so the held-out ones leak in.": (
+            "You standardised by all the rows, so the held-out ones leak in.": (
                 lambda training, held_out: _scaled(held_out, np.vstack([training, held_out]))
             ),
-            "Each column needs its own mean and spread: pass axis=0.": (
+            "Each column needs its own mean and standard deviation: pass axis=0.": (
                 lambda training, held_out: (held_out - training.mean()) / training.std()
             ),
-            "Divide by the spread, not by the variance.": (
+            "Divide by the standard deviation, not by the variance.": (
                 lambda training, held_out: _scaled(held_out, training) / training.std(axis=0)
             ),
         },
@@ -107,7 +107,8 @@ EXERCISES = {
         right=(12 * 1 + 4 * 20) / 200,
         hint="Multiply each count by the loss in the same place, add, and divide by all the rows.",
         mistakes={
-            "Rows are the truth: the 4 faulty parts that passed cost 20 each.": (12 * 20 + 4) / 200,
+            "Rows are the truth: the 4 faulty parts that were accepted cost 20 each.": (12 * 20 + 4)
+            / 200,
             "That is the error. Weight each mistake by its loss.": 16 / 200,
             "That is the total loss. The risk is the loss for each part.": 92.0,
             "You added the two class risks. Weight each by its class's share.": 12 / 160 + 80 / 40,
@@ -138,7 +139,7 @@ EXERCISES = {
         hint="Find the variance of one dᵢ, divide it by n, and take the square root.",
         mistakes={
             "That is the variance. Take its square root.": 0.0036,
-            "That is the spread of one dᵢ. Their mean has 1/√n of it.": 0.6,
+            "That is the standard deviation of one dᵢ. Their mean has 1/√n of it.": 0.6,
             "The variance is the mean of dᵢ², less the square of the mean.": sqrt(40) / 100,
             "That adds two variances, as if the classifiers had met different rows.": sqrt(0.003),
         },
@@ -146,7 +147,7 @@ EXERCISES = {
     "10.build-folds": Exercise(
         right=_deal,
         random=lambda rng: _case(rng)[2:],
-        hint="The rows in `order` get the folds 0, 1, …, K − 1, 0, 1, and so on.",
+        hint="Listed class by class, the rows get the folds 0, 1, …, K − 1, 0, 1, and so on.",
         mistakes={
             "That ignores the classes, so the folds are not stratified.": (
                 lambda y, K: np.arange(len(y)) % K
