@@ -125,7 +125,7 @@ EXERCISES = {
             "A threshold of 0.9 suits only a cost of 9. Work it out from `cost`.": (
                 lambda p, y, cost: _paid(p > 0.9, y, cost)
             ),
-            "The threshold moved the wrong way: a dear loss should raise it.": (
+            "The threshold moved the wrong way: an expensive loss should raise it.": (
                 lambda p, y, cost: _paid(p > 1 / (1 + cost), y, cost)
             ),
             "It is the good message blocked that costs `cost`.": (
@@ -136,15 +136,33 @@ EXERCISES = {
             ),
         },
     ),
+    "14.tune": Exercise(
+        right=730 / _MESSAGES,
+        hint="Find the held-out log odds, tune the threshold on them, and average the costs.",
+        mistakes={
+            "That is the risk at ln 9. Use the tuned threshold.": 1052 / _MESSAGES,
+            "That is the tuned threshold. Give the risk that it leads to.": 7.25,
+            "That is the total cost. Divide by the number of messages.": 730,
+        },
+    ),
+    "14.balanced": Exercise(
+        right=(0.919, 0.91),
+        hint="Accuracy is the share of all messages. Balanced accuracy averages the two recalls.",
+        mistakes={
+            "Give the accuracy first.": (0.91, 0.919),
+            "The second is the recall of spam. Average it with that of good mail.": (0.919, 0.9),
+            "The recall of good mail is the share that is delivered, not blocked.": (0.919, 0.49),
+        },
+    ),
     "14.collector": Exercise(
         right=219 / _MESSAGES,
         hint="Delete the four columns from the logs, and cross-validate with equal costs.",
         mistakes={
-            "Those are the old folds. Some rows are now copies, so let `held_out` deal anew.": (
+            "Those are the old folds. Some rows are now copies, so let `held_out` make new ones.": (
                 236 / _MESSAGES
             ),
             "That is the error with all 57 features.": 199 / _MESSAGES,
-            "That is for the raw features. Take their logs, as in step 2.": 291 / _MESSAGES,
+            "That is for the raw features. Take their logs first.": 291 / _MESSAGES,
         },
     ),
     "14.pixels": Exercise(

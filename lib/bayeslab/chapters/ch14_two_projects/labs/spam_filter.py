@@ -31,12 +31,14 @@ _MODELS: dict[str, tuple[Any, Any]] = {
 }
 _PERSONAL = ["george", "num650", "hp", "hpl"]
 _REACH = 10
+_TALLEST = 3.5  # the height at which the tallest bar is drawn, whatever its count
 _EDGES = np.linspace(-_REACH, _REACH, 41)
 _CUTS = np.linspace(-_REACH, _REACH, 201)
 
 
 @cache
-def _training() -> tuple[Array, Indices, list[str]]:
+def training_mail() -> tuple[Array, Indices, list[str]]:
+    """Give the chapter's training messages, their labels and the names of the features."""
     mail = load_dataset("spam")
     X, y = mail.X, (mail.y == "spam").astype(np.intp)
     first = np.sort(np.unique(np.c_[X, y], axis=0, return_index=True)[1])
@@ -49,7 +51,7 @@ def _held_out(model: str, personal: bool) -> tuple[Array, Array]:
     """Give the sorted log odds of the good messages and of the spam, each from the other four
     folds.
     """
-    (X, y, names), (unfitted, features) = _training(), _MODELS[model]
+    (X, y, names), (unfitted, features) = training_mail(), _MODELS[model]
     X = features(X[:, [personal or name not in _PERSONAL for name in names]])
     fold, odds = stratified_folds(y, 5, 0), np.empty(len(y))
     for held in (fold == f for f in range(5)):
@@ -59,9 +61,7 @@ def _held_out(model: str, personal: bool) -> tuple[Array, Array]:
 
 def _panels(figure: Figure) -> Any:
     above, below = figure.subplots(2, 1, sharex=True, height_ratios=[1.3, 1])
-    # Logarithms of counts and of risks, so that the few costly mistakes show.
-    above.set(xlim=(-_REACH - 0.3, _REACH + 0.3), ylim=(-3.7, 3.7), ylabel="messages (log scale)")
-    above.set_yticks(np.log10([1 / 1001, 1 / 11, 11, 1001]), ["1000", "10", "10", "1000"])
+    above.set(xlim=(-_REACH - 0.3, _REACH + 0.3), ylim=(-3.7, 3.7), ylabel="messages", yticks=[])
     below.set(ylim=np.log10([0.04, 12]), ylabel="risk (log scale)")
     below.set_yticks([-1, 0, 1], ["0.1", "1", "10"])
     below.set_xticks([-10, -5, 0, 5, 10], ["≤ −10", "−5", "0", "5", "≥ 10"])
@@ -70,17 +70,30 @@ def _panels(figure: Figure) -> Any:
 
 
 @cache
+def _counts(model: str, personal: bool) -> Array:
+    """Give the histograms of the good messages and of the spam, one in each row."""
+    classes = _held_out(model, personal)
+    return np.array([np.histogram(odds.clip(-_REACH, _REACH), _EDGES)[0] for odds in classes])
+
+
+@cache
 def _outline(model: str, personal: bool, k: int) -> tuple[Array, Array]:
-    counts = np.histogram(_held_out(model, personal)[k].clip(-_REACH, _REACH), _EDGES)[0]
-    return np.repeat(_EDGES, 2)[1:-1], np.repeat(np.log10(1 + counts), 2) * (1 - 2 * k)
+    counts = _counts(model, personal)
+    heights = _TALLEST * counts[k] / counts.max()  # linear, so that areas compare as counts do
+    return np.repeat(_EDGES, 2)[1:-1], np.repeat(heights, 2) * (1 - 2 * k)
 
 
 def _histograms(ax: Axes, model: str, personal: bool) -> None:
-    for k, (name, x, y) in enumerate([("good mail", -6.5, 3), ("spam", 7.5, -3)]):
+    for k, (name, x, y) in enumerate([("good mail", -6.5, 2.2), ("spam", 7.5, -2.2)]):
         outline = _outline(model, personal, k)
         look = {"facecolor": (style.colour(k), 0.15), "edgecolor": style.colour(k)}
         marks.shape(ax, marks.between(outline[0], 0, outline[1]), linewidth=1.4, **look)
         marks.label(ax, x, y, name, color=style.dark(k))
+    counts = _counts(model, personal)
+    row, bar = divmod(int(counts.argmax()), counts.shape[1])
+    tip, left = (_TALLEST - 0.25) * (1 - 2 * row), _EDGES[bar] < 0
+    text = f"← {counts.max():,} messages" if left else f"{counts.max():,} messages →"
+    marks.label(ax, _EDGES[bar + int(left)], tip, text, ha="left" if left else "right", size=11)
 
 
 @lab(
