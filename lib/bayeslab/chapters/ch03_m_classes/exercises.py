@@ -95,9 +95,10 @@ def _radius(d: int, variance: float) -> float:
 EXERCISES = {
     "3.1": Exercise(
         right=1 - _PRIORS @ _CONFUSION.diagonal(),
-        hint="The diagonal holds each class's chance of being named rightly. Weight by the priors.",
+        hint="The diagonal holds each class's probability of being right. Weight by the priors.",
         mistakes={
-            "That is the chance of being right. Take it from 1.": _PRIORS @ _CONFUSION.diagonal(),
+            "That is the chance of being right. Subtract it from 1.": _PRIORS
+            @ _CONFUSION.diagonal(),
             "You weighted the rows equally. Use the priors.": 1 - _CONFUSION.diagonal().mean(),
             "Each prior weights a row, the truth. You weighted the columns.": (
                 (_CONFUSION.sum(axis=0) - _CONFUSION.diagonal()) @ _PRIORS
