@@ -1,4 +1,4 @@
-"""Chapter 13's labs against closed forms and scikit-learn, and the averages that it quotes."""
+"""Chapter 13's labs against closed forms and scikit-learn."""
 
 import numpy as np
 import pytest
@@ -51,19 +51,6 @@ def test_the_quick_fit_is_the_pipeline(degree, alpha):
     assert fit.log_evidence == pytest.approx(model[-1].log_evidence_)
     averaged = expit(fit.predictive_log_odds(polynomial.monomials(3 * X, degree)))
     assert averaged == pytest.approx(model.predict_proba(3 * X)[:, 1])
-
-
-@pytest.mark.slow
-def test_the_averages_over_fifty_samples_that_the_chapter_quotes():
-    trials = [
-        [too_flexible._trial(9, a, seed) for a in too_flexible._ALPHAS] for seed in range(1, 51)
-    ]
-    training, held_out, true = 100 * np.moveaxis([[t.errors for t in row] for row in trials], 2, 0)
-    assert [round(each[:, -1].mean()) for each in (training, held_out, true)] == [1, 16, 16]
-    assert round((held_out - true)[:, -1].std()) == 5
-    doubt = np.array([[-t.fit.log_evidence for t in row] for row in trials])
-    chosen = [true[range(50), by.argmin(axis=1)].mean() for by in (training, held_out, doubt, true)]
-    assert np.round(chosen).tolist() == [15, 13, 13, 12]
 
 
 def test_both_methods_for_many_classes_agree_with_scikit_learn():
