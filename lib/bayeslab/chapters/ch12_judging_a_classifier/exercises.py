@@ -132,6 +132,27 @@ EXERCISES = {
             "The Brier score squares each difference.": (-log(0.9 * 0.4 * 0.8) / 3, 0.3),
         },
     ),
+    "12.balanced": Exercise(
+        right=(0.675, 0.8),
+        hint="For each threshold, find the recall and the specificity, and take their mean.",
+        mistakes={
+            "Those are accuracies. Give both classes the same weight.": (0.895, 0.76),
+            "Use the share of negatives that are passed, not the share flagged.": (0.225, 0.55),
+            "Those are the recalls. Average each with its specificity.": (0.4, 0.85),
+            "Give the result for the threshold 0.5 first.": (0.8, 0.675),
+        },
+    ),
+    "12.correction": Exercise(
+        right=27 / 76,
+        hint="Multiply the model's odds by the real prior odds, and divide by those in training.",
+        mistakes={
+            "Those are the odds. The probability is odds / (1 + odds).": 27 / 49,
+            "The training classes were not equal: divide by their odds, 25/75, too.": 9 / 58,
+            "Correct the odds, not the probability.": 0.9 * 0.02 / 0.25,
+            "The prior odds are 2/98 and 25/75, not the shares 0.02 and 0.25.": 0.72 / 1.72,
+            "That corrects in the wrong direction. Positives are rarer in use.": 147 / 148,
+        },
+    ),
     "12.luck": Exercise(
         right=1 - (1 - _LUCKY) ** 40,
         hint="Find the chance that one guesser falls short, then that all 40 do.",

@@ -27,12 +27,10 @@ _SAMPLE: dict[str, Any] = {"color": style.colour(2), "clip_on": False, "gid": st
 
 
 def _panels(figure: Figure) -> Any:
-    axes = figure.subplot_mosaic("DD;RP", height_ratios=[1.1, 1])
+    axes = figure.subplot_mosaic("DR;DP", width_ratios=[2, 1])
     line_panel(axes["D"], (-4, 7), "score x")
-    roc.roc_panel(axes["R"]).set(ylabel="recall", aspect="auto")
-    roc.roc_panel(axes["P"]).set(
-        title="precision–recall curve", xlabel="recall", ylabel="precision", aspect="auto"
-    )
+    roc.roc_panel(axes["R"]).set(ylabel="recall")
+    roc.roc_panel(axes["P"]).set(title="", xlabel="recall", ylabel="precision")
     return axes["D"], axes["R"], axes["P"]
 
 
@@ -92,19 +90,19 @@ def every_measure(
     n: int = slider("test cases n", 100, 20, 2000, 20, limits=(2, 5000)),
     sample: int = slider("sample number", 1, 1, 50),
 ) -> Readout:
-    """Above, the weighted densities of the negatives and the positives, with a threshold to drag
-    and its mistakes hatched. Below, the exact ROC and precision–recall curves, each with a dot for
-    the threshold. A test set adds its own jagged copy of each curve.
+    """On the left, the weighted densities of the negatives and the positives, with a threshold to
+    drag and its mistakes hatched. On the right, the exact ROC and precision–recall curves, each
+    with a dot for the threshold. A test set adds its own jagged copy of each curve.
     """
-    above, roc, curve = axes
+    densities, roc, curve = axes
     truth, rule = two_normals(1 - prevalence, 0, gap, 1, 1), ThresholdRule([cut])
-    top = fit_peaks(above, truth)
-    line.error_areas(above, truth, rule)
-    line.weighted_densities(above, truth)
-    line.regions(above, rule, ["pass", "flag"], gid=None)
-    line.thresholds(above, rule, gid=None)
-    line.name_two_peaks(above, [line.peak(truth, k) for k in range(2)], ["ω₁", "ω₂"], [cut])
-    handle(above, cut, 0.92 * top, "threshold", lambda x, y: {"cut": x}, "x")
+    top = fit_peaks(densities, truth)
+    line.error_areas(densities, truth, rule)
+    line.weighted_densities(densities, truth)
+    line.regions(densities, rule, ["pass", "flag"], gid=None)
+    line.thresholds(densities, rule, gid=None)
+    line.name_two_peaks(densities, [line.peak(truth, k) for k in range(2)], ["ω₁", "ω₂"], [cut])
+    handle(densities, cut, 0.92 * top, "threshold", lambda x, y: {"cut": x}, "x")
 
     keep(roc, _exact_roc, gap)
     keep(curve, _exact_precision, gap, prevalence)

@@ -36,14 +36,14 @@ _MEANS = np.array([0.0, 1.0])
 _TRUTH = BayesClassifier([Gaussian(mean, 1) for mean in _MEANS])
 _LOG_ODDS = np.array([1.0, -0.5])  # the true ones, as a slope and an intercept in x
 _FITTED_TO = 1000
-_ROWS = ["cases that sure", "mean claim", "right, counted", "log loss", "Brier score"]
+_ROWS = ["cases that sure", "mean predicted", "right, counted", "log loss", "Brier score"]
 
 
 def _panels(figure: Figure) -> Any:
     axes = figure.subplots(2, 2, sharex=True, sharey="row", height_ratios=[3.6, 1])
     for (main, below), title in zip(axes.T, ["naive Bayes", "logistic regression"], strict=True):
         main.set(title=title, xlim=(-0.03, 1.03), ylim=(-0.03, 1.03), yticks=[0, 0.5, 1])
-        below.set(xlabel="claimed P(ω₂ | x)", xticks=[0, 0.5, 1], ylim=(0, 0.7), yticks=[0, 0.5])
+        below.set(xlabel="predicted P(ω₂ | x)", xticks=[0, 0.5, 1], ylim=(0, 0.7), yticks=[0, 0.5])
         marks.curve(main, [0, 1], [0, 1], color=style.GREY, linewidth=0.8)
     axes[0, 0].set_ylabel("share that are ω₂")
     axes[1, 0].set_ylabel("share of\ncases")
@@ -128,8 +128,8 @@ def trust_ninety(
     sample: int = slider("sample number", 1, 1, 50),
 ) -> Readout:
     """Reliability diagrams for naive Bayes and logistic regression. Each mark is a bin of held-out
-    cases: its mean claim across, and the share that are truly ω₂ upwards, with an interval.
-    Calibrated claims lie on the diagonal. Below, the share of cases in each bin.
+    cases: its mean prediction across, and the share that are truly ω₂ upwards, with an interval.
+    A calibrated model lies on the diagonal. Below, the share of cases in each bin.
     """
     scores, y = _claims(data, recalibrate, n, sample)
     rows, columns = list(_ROWS), [_column(each, y, claim) for each in scores]
@@ -139,9 +139,9 @@ def trust_ninety(
         _diagram(main, below, expit(scores[k]), y, bins, k + 2)
     handle(axes[0, 0], claim, 0.05, "sure", lambda x, y: {"claim": x}, "x", style.GREY)
 
-    caption = "Shaded: the claims that are at least this sure. Bars: 95 % intervals.\n"
+    caption = "Shaded: the predictions that are at least this sure. Bars: 95 % intervals.\n"
     if data == _CANCER:
-        caption += f"ω₂ is malignant. Each of the {len(y)} lumps is scored while it is held out."
+        caption += f"ω₂ is malignant. Each of the {len(y)} tumours is scored while it is held out."
     else:
         caption += "The thick curve is the exact one, which the marks estimate."
         rows.insert(3, "right, exact")
