@@ -86,7 +86,7 @@ EXERCISES = {
         mistakes={
             "You left out the priors.": lambda p1, p2, _: np.minimum(p1, p2).sum(),
             "That holds for equal priors only.": lambda p1, p2, _: np.minimum(p1, p2).sum() / 2,
-            "That is the chance of being right. The class that you do not name is the smaller.": (
+            "That is the chance of being right. The class that you do not choose is the smaller.": (
                 lambda p1, p2, prior: np.maximum(prior * p1, (1 - prior) * p2).sum()
             ),
             "The priors are swapped: `prior` is P(ω₁).": (
@@ -114,7 +114,7 @@ EXERCISES = {
         mistakes={
             "That is the Bayes error. The inspector cuts at 11.": _inspector(12 + log(3)),
             "Weight each tail by its prior before you add them.": 2 * _inspector(11, 0.5),
-            "The priors are not equal: three machines in four are sound.": _inspector(11, 0.5),
+            "The priors are not equal: three machines in four are good.": _inspector(11, 0.5),
             "Divide the distances by σ = 2, not by the variance 4.": _inspector(11, sigma=4),
             "That is the chance of being right.": 1 - _inspector(11),
         },
@@ -138,8 +138,8 @@ EXERCISES = {
         hint="Find the threshold for N(0, 1) against N(Δ, 1), then weight the two tails.",
         mistakes={
             "That is the error of the midpoint. The priors move the threshold.": _pushed(0),
-            "The threshold moves away from the commoner class.": _pushed(-log(4) / 1.5),
-            "The push from the priors is L/Δ, not L.": _pushed(log(4)),
+            "The threshold moves away from the more common class.": _pushed(-log(4) / 1.5),
+            "The shift from the priors is L/Δ, not L.": _pushed(log(4)),
             "Use the natural logarithm, np.log.": _pushed(np.log10(4) / 1.5),
         },
     ),
@@ -212,9 +212,21 @@ EXERCISES = {
             "The counts are right. Find each gap in standard errors: one is under 2.": (
                 (26, 32, "both")
             ),
-            "The counts are right. Which share is farther from its own promise?": (
+            "The counts are right. Which share is farther from its model's error?": (
                 (26, 32, "concave points")
             ),
+        },
+    ),
+    "2.swap": Exercise(
+        right=(25, 14, "perimeter"),
+        hint="Train on the odd rows and test on the even rows. Give two counts, then a feature.",
+        mistakes={
+            "Those are the counts of step 1. Exchange `train` and `test`.": (
+                (26, 32, "concave points")
+            ),
+            "Give the count for concave points first.": (14, 25, "perimeter"),
+            'You have the right feature. Write it as "perimeter".': (25, 14, "worst_perimeter"),
+            "The counts are right. Which feature has the smaller one?": (25, 14, "concave points"),
         },
     ),
 }

@@ -62,7 +62,7 @@ def beat_bayes(
     threshold: float = slider("your threshold", 0.1, -6, 6, 0.05),
     prior: float = slider("prior P(ω₁)", 0.5, 0.05, 0.95, 0.01),
     mean2: float = slider("mean μ₂", 2.0, 0, 4, 0.1),
-    sigma2: float = slider("spread σ₂", 1.0, 1, 3, 0.05),
+    sigma2: float = slider("std. dev. σ₂", 1.0, 1, 3, 0.05),
     two_thresholds: bool = toggle("use a second threshold"),
     second: float = slider("second one", -3.0, -6, 6, 0.05),
 ) -> Readout:
