@@ -1,0 +1,1 @@
+"""Appendix C. Your own problems."""

@@ -1,0 +1,48 @@
+"""The figures in the text of appendix C."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from scipy.stats import norm, poisson
+
+from bayeslab.plots import style
+from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.theory.gaussian import Gaussian
+
+
+def two_crossings() -> Figure:
+    figure = Figure((6.6, 3.2), layout="constrained")
+    ax, x = figure.subplots(), np.linspace(0, 90, 400)
+    for k, (name, mean, sd) in enumerate([("salmon", 48, 6), ("sea bass", 60, 8)]):
+        heights = norm.logpdf(x, mean, sd)
+        ax.plot(x, heights, color=style.colour(k), linestyle=style.dashes(k), label=name)
+    cuts = BayesClassifier([Gaussian(48, 36), Gaussian(60, 64)]).thresholds()
+    ax.vlines(cuts, -36, norm.logpdf(cuts, 48, 6), **style.PROBE)
+    ax.plot(cuts, norm.logpdf(cuts, 48, 6), "o", color=style.INK)
+    ax.set(xlabel="length, cm", ylabel="ln p(x | ω)", xlim=(0, 90), ylim=(-36, 0))
+    ax.set_xticks([0, cuts[0], 30, cuts[1], 70, 90], ["0", "10.9", "30", "54.3", "70", "90"])
+    ax.legend(loc="upper left")
+    return figure
+
+
+def weighted_clicks() -> Figure:
+    figure = Figure((7.2, 3), layout="constrained")
+    clicks, axes = np.arange(14), figure.subplots(1, 2, sharey=True)
+    titles = {1: "equal losses:\nalarm from 8 clicks", 20: "a miss costs 20:\nalarm from 5 clicks"}
+    for ax, (loss, title) in zip(axes, titles.items(), strict=True):
+        bars = 0.9 * poisson.pmf(clicks, 3), loss * 0.1 * poisson.pmf(clicks, 8)
+        for k, name in enumerate(["background", "source"]):
+            look: dict[str, Any] = {
+                "facecolor": style.colour(k),
+                "hatch": "///" * k,
+                "edgecolor": "white",
+            }
+            ax.bar(clicks + 0.4 * k - 0.2, bars[k], 0.4, label=name, linewidth=0, **look)
+        ax.axvline(
+            (bars[1] > bars[0]).argmax() - 0.5, ymax=0.72 if loss == 1 else 1, **style.BOUNDARY
+        )
+        ax.set(title=title, xlabel="clicks k", xticks=clicks[::2], ylim=(0, 0.3))
+    axes[0].set_ylabel("loss × P(ω) × P(k | ω)")
+    axes[0].legend(loc="upper right", borderaxespad=0)
+    return figure

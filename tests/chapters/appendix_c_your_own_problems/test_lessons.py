@@ -1,0 +1,88 @@
+"""The problems of appendix C, worked without the library and tried on many samples."""
+
+import numpy as np
+import pytest
+from scipy.stats import binom, multivariate_normal, norm, poisson
+from sklearn.neighbors import KNeighborsClassifier
+
+from bayeslab import LDA, QDA, BayesClassifier, Gaussian
+
+pytestmark = pytest.mark.slow
+MEANS, COVS = np.array([[0, 0], [2, 0]]), np.array([[[1, 0.6], [0.6, 1]], [[3, 0], [0, 1]]])
+PLANE = BayesClassifier([Gaussian(*each) for each in zip(MEANS, COVS, strict=True)])
+STEP = 0.2
+GRID = np.mgrid[-6:11:STEP, -5:5:STEP].reshape(2, -1).T
+MASSES = [multivariate_normal(MEANS[k], COVS[k]).pdf(GRID) * STEP**2 / 2 for k in range(2)]
+
+
+def error(second):
+    """Give the error of a rule that decides ω₂ with these probabilities on the grid."""
+    return MASSES[0] @ second + MASSES[1] @ (1 - second)
+
+
+def test_the_fish_have_two_thresholds_and_the_lower_one_does_not_matter():
+    right = 1152 * np.log(8 / 6)
+    quadratic = 16 * np.poly([48, 48]) - 9 * np.poly([60, 60]) - [0, 0, right]
+    assert [right, *quadratic] == pytest.approx([331.4, 7, -456, 4132.6], abs=0.05)
+    low, high = np.sort(np.roots(quadratic))
+    assert 7 * (high - low) == pytest.approx(303.7, abs=0.05)
+    assert [low, high, (high - 48) / 6] == pytest.approx([10.88, 54.26, 1.04], abs=5e-3)
+    assert norm.pdf([low, high], 48, 6) == pytest.approx(norm.pdf([low, high], 60, 8))
+    assert [norm.sf(high, 48, 6), norm.cdf(high, 60, 8)] == pytest.approx([0.148, 0.237], abs=5e-4)
+    assert norm.cdf(low, [48, 60], [6, 8]).max() < 1e-9
+
+
+def test_five_clicks_give_the_least_risk_and_eight_the_fewest_mistakes():
+    k = np.arange(20)
+    background, source = poisson.pmf(k, 3), poisson.pmf(k, 8)
+    assert background[:6] == pytest.approx([0.050, 0.149, 0.224, 0.224, 0.168, 0.101], abs=5e-4)
+    assert source[:6] == pytest.approx([0, 0.003, 0.011, 0.029, 0.057, 0.092], abs=5e-4)
+    assert 0.9 * background[3:7] == pytest.approx([0.20, 0.15, 0.09, 0.05], abs=5e-3)
+    assert 2 * source[3:7] == pytest.approx([0.06, 0.11, 0.18, 0.24], abs=5e-3)
+    assert (5 + np.log([0.45, 9])) / np.log(8 / 3) == pytest.approx([4.28, 7.34], abs=5e-3)
+    false_alarms, misses = poisson.sf(k - 1, 3), poisson.cdf(k - 1, 8)
+    found = [1 - false_alarms[5], false_alarms[5], misses[5]]
+    assert found == pytest.approx([0.815, 0.185, 0.100], abs=5e-4)
+    risks, errors = 0.9 * false_alarms + 2 * misses, 0.9 * false_alarms + 0.1 * misses
+    assert (risks.argmin(), errors.argmin()) == (5, 8)
+    found = [*risks[[5, 8]], *errors[[5, 8]], misses[8]]
+    assert found == pytest.approx([0.37, 0.92, 0.18, 0.06, 0.45], abs=5e-3)
+
+
+def test_the_quadratic_rule_worked_by_hand_is_the_bayes_rule():
+    x1, x2 = GRID.T
+    first = (x1**2 - 1.2 * x1 * x2 + x2**2) / 0.64 + np.log(0.64)
+    second = (x1 - 2) ** 2 / 3 + x2**2 + np.log(3)
+    assert np.array_equal(second < first, MASSES[1] > MASSES[0])
+    assert error(second < first) == pytest.approx(0.192, abs=5e-4)
+    terms = [1 / 0.64, np.log(3), np.linalg.det(COVS.mean(axis=0))]
+    assert terms == pytest.approx([1.56, 1.10, 1.91], abs=5e-3)
+
+
+def test_lda_tends_to_a_line_that_is_not_the_best_line():
+    w = np.array([1, -0.3])
+    sds = np.sqrt(COVS @ w @ w)
+    assert sds**2 == pytest.approx([0.73, 3.09])
+    assert norm.sf(1 / sds) == pytest.approx([0.121, 0.285], abs=5e-4)
+    assert LDA().fit(*PLANE.sample(200_000, seed=0)).error(PLANE) == pytest.approx(0.203, abs=1e-3)
+    steeper, cuts = np.array([1, -0.5]), np.linspace(0, 2, 201)
+    sds = np.sqrt(COVS @ steeper @ steeper)
+    assert (norm.sf(cuts, 0, sds[0]) + norm.cdf(cuts, 2, sds[1])).min() / 2 < 0.2
+
+
+def test_five_neighbours_never_reach_the_bayes_error_but_more_neighbours_come_near():
+    assert binom.cdf(2, 5, 0.7) == pytest.approx(0.16, abs=5e-3)
+    posterior = MASSES[1] / (MASSES[0] + MASSES[1])
+    assert error(binom.sf(2, 5, posterior)) == pytest.approx(0.22, abs=5e-3)
+    many = KNeighborsClassifier(101).fit(*PLANE.sample(10_000, seed=0))
+    assert error(many.predict(GRID)) < 0.197
+
+
+@pytest.mark.parametrize("model", [LDA(), QDA(), KNeighborsClassifier(5)], ids=repr)
+def test_each_model_improves_on_average_and_the_labs_sample_is_lucky(model):
+    few, some, many = (
+        np.mean([error(model.fit(*PLANE.sample(n, seed=s)).predict(GRID)) for s in range(30)])
+        for n in (20, 40, 400)
+    )
+    assert few > some > many
+    assert some > 0.21  # the lab's sample gives 0.1985 for LDA, and 0.205 for five neighbours
