@@ -1,5 +1,7 @@
 """The figures in the text of chapter 13."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -55,6 +57,10 @@ def ten_samples() -> Figure:
     return figure
 
 
+def _two_scores(log_odds: Callable[[Array], Array], points: Array) -> Array:
+    return np.outer(log_odds(points), [0, 1])
+
+
 def exact_and_laplace() -> Figure:
     X, y = TRUTH.sample(80, 39)
     fit = polynomial.fit(Phi := polynomial.monomials(X, 3), y, 0.1)
@@ -84,7 +90,7 @@ def exact_and_laplace() -> Figure:
         ax = plane_panel(axes[key], (-6, 6), (-6, 6))
         ax.set_title(title)
         probability.bands(ax, log_odds, 100)
-        found = plane.outlines(ax, lambda points, f=log_odds: np.outer(f(points), [0, 1]))
+        found = plane.outlines(ax, partial(_two_scores, log_odds))
         plane.boundaries(ax, found, linewidth=1.2)
         plane.points(ax, X, y, 3.5, mew=0.3)
         ax.plot(*star.T, "*", color=style.INK, ms=12)
