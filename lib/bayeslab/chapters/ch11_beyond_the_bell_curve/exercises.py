@@ -19,7 +19,7 @@ def _moon(way: int) -> Mixture:
     return Mixture([Gaussian(centre, 0.2 * np.eye(2)) for centre in centres])
 
 
-_MOONS = BayesClassifier({"left": _moon(1), "right": _moon(-1)})
+MOONS = BayesClassifier({"left": _moon(1), "right": _moon(-1)})
 
 
 def _parzen(x: float, points: Any, h: float) -> float:
@@ -81,9 +81,9 @@ EXERCISES = {
             "That rule gives the overlap to ω₂. Which weighted density is higher there?": 0.7
             / 4
             * 1.5,
-            "Only the class that loses the overlap is misnamed there, not both.": 0.295 * 1.5,
+            "Only one class is misclassified in the overlap, not both.": 0.295 * 1.5,
             "That is the lower height. Multiply it by the width of the overlap.": 0.3 / 2.5,
-            "That is the share of ω₂ that is misnamed. Multiply it by P(ω₂).": 0.6,
+            "That is the share of ω₂ that is misclassified. Multiply it by P(ω₂).": 0.6,
             "That is P(ω₂), but only part of ω₂ lies in the overlap.": 0.3,
         },
     ),
@@ -95,7 +95,7 @@ EXERCISES = {
                 0.65 * 0.5 + 0.35 * 0.1
             ),
             "That is the error for equal priors.": 0.25,
-            "That is the error in the first mill. Use the new priors.": 0.18,
+            "That is the error in the first factory. Use the new priors.": 0.18,
             "The priors are swapped: 0.35 belongs to the sound looms.": 0.24,
             "You left out the priors.": 0.5,
             "That is the chance of being right. Add the smaller entries.": 0.765,
@@ -180,11 +180,11 @@ EXERCISES = {
             "The classes are swapped: ω₂ is class 1.": lambda *given: _share(*given) < 0.5,
             "Only the nearest point votes. Pass k on.": lambda X, T, y, _: _classify(X, T, y, 1),
         },
-        showing=Showing(_MOONS, _on_problem, _Neighbours(), settings={"n": 50}),
+        showing=Showing(MOONS, _on_problem, _Neighbours(), settings={"n": 50}),
     ),
     "11.data": Exercise(
         right=(52, 6, "units"),
-        hint="Count the misnamed wines with 5 neighbours, first raw and then standardised.",
+        hint="Count the misclassified wines with 5 neighbours, first raw and then standardised.",
         mistakes={
             "The counts are right. Did standardising change the number of features?": (
                 (52, 6, "dimension")
