@@ -237,7 +237,7 @@ EXERCISES = {
         use=lambda answer, X, y, new: _fitted(answer, X, y).predict(new),
         hint="For each row of X, return the label of the best score. Classes run along axis 0.",
         mistakes={
-            "Those are positions. Look them up in self.labels.": _naive_bayes(labels=False),
+            "Those are positions. Look them up in labels.": _naive_bayes(labels=False),
             "You left out the priors.": _naive_bayes(priors=False),
             "The largest score wins, not the smallest.": _naive_bayes(pick=np.argmin),
         },
