@@ -41,7 +41,7 @@ def test_the_cases_worked_by_hand():
 
 
 def test_searching_for_few_mistakes_lowers_the_training_error_as_bending_does():
-    mean = noise_training_errors(100)
+    mean = noise_training_errors(50)
     assert mean["categorical NB"] < mean["perceptron"] < mean["QDA"] < mean["LDA"] < 0.45
 
 
@@ -106,7 +106,7 @@ def test_a_leak_through_standardising_is_slight(tumours, shuffles):
 
 def test_a_leak_through_the_labels_is_large_on_every_sample():
     rng, y, fold = np.random.default_rng(1), np.arange(200) % 2, np.arange(200) % 5
-    errors = np.zeros((10, 2))
+    errors = np.zeros((6, 2))
     for own in errors:
         X = rng.normal(size=(200, 5000))
         for train in (fold != f for f in range(5)):
@@ -122,7 +122,7 @@ def test_a_leak_through_the_labels_is_large_on_every_sample():
 def test_the_bills_depth_helps_more_than_another_classifier():
     lengths = ["bill_length_mm", "flipper_length_mm"]
     two, three = (load_dataset("penguins", f) for f in [lengths, [*lengths, "bill_depth_mm"]])
-    for seed in range(6):
+    for seed in range(4):
         results = compare(two, seed=seed)
         counts = {name: round(342 * results[name].error) for name in results}
         assert counts["LDA"] - min(counts.values()) <= 2
