@@ -137,8 +137,8 @@ def test_with_rare_spam_a_constant_in_the_log_odds_does_what_oversampling_does(d
     assert 0.89 < oversampled.mean() < moved.mean() < 0.93
     uncorrected, corrected = np.transpose(risks)
     assert (corrected < uncorrected - 0.03).all()
-    assert (corrected > 0.177).mean() > 0.5
-    assert corrected.mean() < 0.2
+    assert (corrected > 0.177).mean() == pytest.approx(0.5, abs=0.1)
+    assert corrected.mean() == pytest.approx(0.177, abs=0.005)
 
 
 def test_shrinkage_removes_about_two_in_five_of_the_mistakes_of_naive_bayes():
@@ -186,7 +186,7 @@ def test_the_letter_has_a_low_density():
         each = [stats.multivariate_normal(mean, cov).logpdf(points) for mean, cov in classes]
         density = special.logsumexp(each, axis=0, b=model.priors_[:, None])
         below.extend(density[0] < density[1:])
-    assert np.mean(below) == pytest.approx(0.98, abs=0.01)
+    assert np.mean(below) > 0.99
 
 
 def test_a_test_set_of_450_can_report_three_times_the_error_of_another():

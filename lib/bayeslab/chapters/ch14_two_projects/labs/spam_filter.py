@@ -93,7 +93,8 @@ def _histograms(ax: Axes, model: str, personal: bool) -> None:
     row, bar = divmod(int(counts.argmax()), counts.shape[1])
     tip, left = (_TALLEST - 0.25) * (1 - 2 * row), _EDGES[bar] < 0
     text = f"← {counts.max():,} messages" if left else f"{counts.max():,} messages →"
-    marks.label(ax, _EDGES[bar + int(left)], tip, text, ha="left" if left else "right", size=11)
+    beside = _EDGES[bar + 1] + 0.2 if left else _EDGES[bar] - 0.2
+    marks.label(ax, beside, tip, text, ha="left" if left else "right", size=11)
 
 
 @lab(
