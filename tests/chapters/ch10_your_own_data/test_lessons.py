@@ -55,7 +55,7 @@ def test_the_held_out_error_on_noise_is_fair_but_noisy_and_the_labs_is_unusually
     assert np.mean(errors > 0.64) < 0.15
 
 
-@pytest.mark.parametrize(("d", "n", "least", "most"), [(2, 200, 0.92, 0.98), (10, 60, 0.8, 0.9)])
+@pytest.mark.parametrize(("d", "n", "least", "most"), [(2, 200, 0.93, 0.98), (10, 60, 0.86, 0.93)])
 def test_intervals_are_too_narrow_with_few_rows_for_each_feature(d, n, least, most):
     rng, y, mean, found = np.random.default_rng(0), np.arange(n) % 2, 2 * np.eye(d)[0], []
     for _ in range(250):
