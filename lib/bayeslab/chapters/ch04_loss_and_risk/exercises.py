@@ -103,7 +103,7 @@ EXERCISES = {
             "Rows and columns are swapped: the posteriors weight the rows, which are the truth.": (
                 lambda p, loss: (loss @ p).argmin()
             ),
-            "That is the costliest decision. Take the least.": lambda p, loss: (p @ loss).argmax(),
+            "That is the worst decision. Take the cheapest.": lambda p, loss: (p @ loss).argmax(),
             "That is the least expected loss. Return the decision that has it, with argmin.": (
                 lambda p, loss: (p @ loss).min()
             ),
@@ -179,7 +179,7 @@ EXERCISES = {
         right=_least_risk,
         trials=[_TIE],
         random=_problem,
-        hint="Take the place of the least expected loss in each row. A tie goes to the lowest.",
+        hint="Take the position of the least expected loss in each row. Ties go to the lowest.",
         mistakes={
             "It never rejects. Rejecting is decision M.": lambda x, d, p, loss, _: _least_risk(
                 x, d, p, loss, np.inf
