@@ -82,7 +82,7 @@ EXERCISES = {
             "The priors enter as ln P(ω₂)/P(ω₁), which is negative here.": [2, 0.5, log(4) - 4.5],
             "That scores ω₁. A positive score should favour ω₂.": [-2, -0.5, 4.5 + log(4)],
             "w is not just μ₂ − μ₁: multiply by Σ⁻¹.": [2, 2, -6 - log(4)],
-            "Σ⁻¹ divides by the variance, 4, and not by the spread.": [2, 1, -5 - log(4)],
+            "Σ⁻¹ divides by the variance, 4, not by its square root.": [2, 1, -5 - log(4)],
             "You multiplied by Σ. The formula has its inverse.": [2, 8, -12 - log(4)],
         },
     ),
@@ -112,7 +112,8 @@ EXERCISES = {
         right=27 / 8 - log(2),
         hint="With both means 0, only the term in x² and the ratio of the variances are left.",
         mistakes={
-            "That is what the notes give. Should x = 3 favour the narrow class?": -27 / 8 - log(2),
+            "That is what your friend would get. Should x = 3 favour the narrow class?": -27 / 8
+            - log(2),
             "You left out the term −½ ln(|Σ₂|/|Σ₁|).": 27 / 8,
             "The wider class has the lower peak, so its determinant counts against it.": (
                 27 / 8 + log(2)
