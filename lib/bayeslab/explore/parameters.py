@@ -104,7 +104,9 @@ def _part(part: Part, tag: str, view: Array, features: list[str]) -> Part:
         for j, word in enumerate(words):
             part.parameters[part.moves[j]] = place(f"mean{word or ' μ'}", density.mean[j], view[j])
         for j, word in enumerate(words):
-            part.parameters[part.widens[j]] = size(f"σ{word}" if word else "spread σ", spreads[j])
+            part.parameters[part.widens[j]] = size(
+                f"σ{word}" if word else "std. dev. σ", spreads[j]
+            )
         part.make = lambda mean, sigma: Gaussian(mean, sigma**2)
         if density.dim == 2:
             rho = float(f"{density.cov[0, 1] / spreads.prod():.12g}")
