@@ -112,7 +112,9 @@ EXERCISES = {
         right=_inspector(11),
         hint="Take the tail of each class beyond 11, weight it by its prior, and add the two.",
         mistakes={
-            "That is the Bayes error. The inspector cuts at 11.": _inspector(12 + log(3)),
+            "That is the Bayes error. The inspector uses the threshold 11.": _inspector(
+                12 + log(3)
+            ),
             "Weight each tail by its prior before you add them.": 2 * _inspector(11, 0.5),
             "The priors are not equal: three machines in four are good.": _inspector(11, 0.5),
             "Divide the distances by σ = 2, not by the variance 4.": _inspector(11, sigma=4),

@@ -108,7 +108,7 @@ def beat_bayes(
         },
         caption=(
             "Hatched: your mistakes. Dark: your excess over Bayes.\n"
-            + (f"Dashed: Bayes cuts at {cuts}." if in_view else "Bayes has no threshold in view.")
+            + (f"Dashed: Bayes rule, at {cuts}." if in_view else "Bayes has no threshold in view.")
         ),
     )
 
