@@ -27,9 +27,9 @@ def two_crossings() -> Figure:
 
 
 def weighted_clicks() -> Figure:
-    figure = Figure((7.2, 3), layout="constrained")
+    figure = Figure((7.2, 3.4), layout="constrained")
     clicks, axes = np.arange(14), figure.subplots(1, 2, sharey=True)
-    titles = {1: "equal losses:\nalarm from 8 clicks", 20: "a miss costs 20:\nalarm from 5 clicks"}
+    titles = {1: "equal losses:\nalarm if k ≥ 8", 20: "a miss costs 20:\nalarm if k ≥ 5"}
     for ax, (loss, title) in zip(axes, titles.items(), strict=True):
         bars = 0.9 * poisson.pmf(clicks, 3), loss * 0.1 * poisson.pmf(clicks, 8)
         for k, name in enumerate(["background", "source"]):
@@ -39,10 +39,8 @@ def weighted_clicks() -> Figure:
                 "edgecolor": "white",
             }
             ax.bar(clicks + 0.4 * k - 0.2, bars[k], 0.4, label=name, linewidth=0, **look)
-        ax.axvline(
-            (bars[1] > bars[0]).argmax() - 0.5, ymax=0.72 if loss == 1 else 1, **style.BOUNDARY
-        )
+        ax.axvline((bars[1] > bars[0]).argmax() - 0.5, **style.BOUNDARY)
         ax.set(title=title, xlabel="clicks k", xticks=clicks[::2], ylim=(0, 0.3))
     axes[0].set_ylabel("loss × P(ω) × P(k | ω)")
-    axes[0].legend(loc="upper right", borderaxespad=0)
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure
