@@ -22,7 +22,7 @@ from bayeslab.live.settings import ControlPanel
 from bayeslab.live.styling import course_style
 
 SCRIPTS = ["strokes", "paint", "handles", "controls", "readout", "room", "ahead", "view"]
-_STILL = "A still picture. To wake it, run its cell in Jupyter."
+_STILL = "A still picture. To use the lab, run its cell in Jupyter."
 
 
 # Given a set to add its imports to: the function that reopens a lab, and its first arguments.
