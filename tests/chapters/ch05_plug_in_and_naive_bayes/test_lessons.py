@@ -145,3 +145,12 @@ def test_on_simulated_tumours_only_naive_bayes_is_far_too_sure():
             found.append([(1 - p.max(axis=1)).sum(), (p.argmax(axis=1) != y[1::2]).sum()])
     (expected, made), full = np.mean(found[::2], axis=0), np.mean(found[1::2], axis=0)
     assert made > 5 * expected and full.max() < 1.5
+
+
+def test_with_one_added_to_each_count_the_overcast_day_may_have_no_tennis():
+    no = 5 / 14 * 1 / 8 * 3 / 8 * 5 / 7 * 4 / 7
+    yes = 9 / 14 * 5 / 12 * 3 / 12 * 4 / 11 * 4 / 11
+    assert [no, yes] == pytest.approx([0.00683, 0.00885], abs=5e-6)
+    model = CategoricalNB(smoothing=1).fit(DAYS, PLAYED)
+    posteriors = model.predict_proba([["overcast", "hot", "high", "strong"]])[0]
+    assert posteriors[0] == pytest.approx(no / (no + yes))

@@ -62,7 +62,7 @@ def _fitted(answer: Any, X: Array, y: Any) -> Any:
 
 
 def _labelled(rng: np.random.Generator) -> tuple[Array, Any]:
-    """Give classes of unequal size and spread, shuffled, whose labels are not their positions."""
+    """Give classes of unequal size and variance, shuffled, whose labels are not positions."""
     M, d = rng.integers(2, 5, 2)
     k = rng.permutation(np.repeat(np.arange(M), rng.integers(3, 12, M)))
     return rng.normal(rng.normal(size=(M, d))[k], rng.uniform(0.5, 2, (M, d))[k]), 2 * k + 1
@@ -122,7 +122,7 @@ EXERCISES = {
             "That is the saving for one class, and there are three.": 190,
             "Σ is symmetric, so each pair of features counts once.": 3 * 380,
             "Naive Bayes still needs the variances on the diagonal.": 3 * 210,
-            "That is all that the full model estimates. Take away naive Bayes' share.": 3 * 230,
+            "That is the full model's total. Subtract the total of naive Bayes.": 3 * 230,
             "That is how many means and variances naive Bayes keeps.": 3 * 40,
         },
     ),
@@ -131,13 +131,13 @@ EXERCISES = {
         hint="Each word is present or absent, so K = 2. Multiply each prior by its two factors.",
         mistakes={
             "With smoothing no factor is 0, so the answer cannot be 0.": 0.0,
-            "Smooth the shares of the words, but not the priors.": (
+            "Smooth the probabilities of the words, but not the priors.": (
                 _share(11 * 7 / 12 * 1 / 12, 41 * 3 / 42 * 11 / 42)
             ),
             "Add K = 2 to each total: one for present and one for absent.": (
                 _share(0.2 * 7 / 11 * 1 / 11, 0.8 * 3 / 41 * 11 / 41)
             ),
-            "The totals grow too, by K = 2, or the shares would not sum to 1.": (
+            "The totals grow too, by K = 2, or the probabilities would not sum to 1.": (
                 _share(0.2 * 7 / 10 * 1 / 10, 0.8 * 3 / 40 * 11 / 40)
             ),
             "You left out the priors.": _share(7 / 12 * 1 / 12, 3 / 42 * 11 / 42),
@@ -162,7 +162,7 @@ EXERCISES = {
         mistakes={
             "You left out the priors.": lambda factors, _: softmax(np.log(factors).sum(axis=1)),
             "Those are the logs of the products. Turn them into posteriors.": _log_joint,
-            "A share of the logs is not a share of the products. Take np.exp first.": (
+            "You divided the logs by their sum. Take np.exp first, and then divide.": (
                 lambda *given: _log_joint(*given) / _log_joint(*given).sum()
             ),
             "Nearly: now divide by the sum.": (
@@ -196,7 +196,7 @@ EXERCISES = {
     "5.build-estimates": Exercise(
         right=lambda X, y: _estimates(X, y),
         random=_labelled,
-        hint="A prior is a share of the rows. Take means and variances with axis=0.",
+        hint="A prior is a fraction of the rows. Take means and variances with axis=0.",
         mistakes={
             "Divide the variances by n, not n − 1.": lambda X, y: _estimates(X, y, 1),
             "Those are standard deviations. Return the variances.": (
@@ -211,7 +211,7 @@ EXERCISES = {
         right=_log_score,
         trials=[(np.array([[1.0, 2], [90, 0]]), 0.3, np.array([0.0, 1]), np.array([2.0, 0.5]))],
         random=_one_class,
-        hint="Write the log of each bell curve directly, add along each row, and add ln(prior).",
+        hint="Write the log of each Gaussian density directly, sum each row, and add ln(prior).",
         mistakes={
             "You left out the prior.": lambda X, _, m, v: _log_score(X, 1, m, v),
             "Add the logarithm of the prior.": lambda X, p, m, v: p + _log_score(X, 1, m, v),

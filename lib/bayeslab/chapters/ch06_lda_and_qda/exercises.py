@@ -90,7 +90,7 @@ EXERCISES = {
         right=_pooled,
         trials=[(_SMALL, _LARGE), (_LARGE, 2 * _SMALL + 1)],
         random=_two_groups,
-        hint="Take each class's own mean from its rows, then average over all n deviations.",
+        hint="Subtract each class's own mean from its rows, then average over all n points.",
         mistakes={
             "You measured from the overall mean. Measure each point from its own class's mean.": (
                 lambda first, second: np.cov(np.vstack([first, second]).T, ddof=0)
@@ -115,7 +115,7 @@ EXERCISES = {
             "That is what your friend would get. Should x = 3 favour the narrow class?": -27 / 8
             - log(2),
             "You left out the term −½ ln(|Σ₂|/|Σ₁|).": 27 / 8,
-            "The wider class has the lower peak, so its determinant counts against it.": (
+            "The wider class has the lower peak, so its determinant lowers its score.": (
                 27 / 8 + log(2)
             ),
             "The term in the determinants has a factor ½ too.": 27 / 8 - log(4),
@@ -125,7 +125,7 @@ EXERCISES = {
     ),
     "6.4": Exercise(
         right=np.array([465, 930]),
-        hint="A symmetric d × d matrix has d(d + 1)/2 free entries.",
+        hint="A symmetric d × d matrix has d(d + 1)/2 different entries.",
         mistakes={
             "A covariance is symmetric: count each pair of features once.": [900, 1800],
             "You counted the pairs of features but not the 30 variances.": [435, 870],
@@ -139,7 +139,7 @@ EXERCISES = {
         mistakes={
             "Give J along the line through the means first.": [12 / 11, 25 / 33],
             "The greatest is right. In the first, square the gap δᵀw.": [5 / 33, 12 / 11],
-            "Those are gap / spread. J is the square of that.": np.sqrt([25 / 33, 12 / 11]),
+            "Those are gap / std. dev. Square them to get J.": np.sqrt([25 / 33, 12 / 11]),
             "You left out the covariance of 3 between the features.": [25 / 21, 6 / 5],
             "The first is right. For the greatest, multiply δ by Σ⁻¹, not by Σ.": [25 / 33, 33],
         },
@@ -158,7 +158,7 @@ EXERCISES = {
     "6.build-estimates": Exercise(
         right=lambda X, y: _estimates(X, y),
         random=_training_set,
-        hint="Return each class's share of the rows, its mean, and the pooled covariance.",
+        hint="Return each class's fraction of the rows, its mean, and the pooled covariance.",
         mistakes={
             "You measured from the overall mean. Measure each point from its own class's mean.": (
                 lambda X, y: _with_covariance(X, y, np.cov(X.T, ddof=0))
@@ -180,7 +180,7 @@ EXERCISES = {
     "6.build-weights": Exercise(
         right=_scores,
         random=lambda rng: _estimates(*_training_set(rng)),
-        hint="Row k of W is Σ⁻¹μ_k, and w0[k] is ln P(ω_k) less half of μ_k's dot product with it.",
+        hint="Row k of W is w_k = Σ⁻¹μ_k, and w0[k] is ln P(ω_k) − ½ μ_kᵀw_k.",
         mistakes={
             "You left the priors out of w0.": lambda p, m, c: _scores(np.ones(len(p)), m, c),
             "Add the logarithm of each prior.": lambda p, m, c: _scores(np.exp(p), m, c),

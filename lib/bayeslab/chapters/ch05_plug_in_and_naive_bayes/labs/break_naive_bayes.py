@@ -44,7 +44,7 @@ def break_naive_bayes(
     shift1: float = slider("shift along x₁", 2.0, -0.5, 2.5, 0.1),
     shift2: float = slider("shift along x₂", 0.0, -1, 2, 0.1),
     n: int = slider("points n", 200, 10, 400, 10),
-    opposite: bool = toggle("give ω₂ the opposite tilt"),
+    opposite: bool = toggle("give ω₂ the opposite correlation"),
 ) -> Readout:
     """Two panels of the same plane. On the left, two Gaussian classes whose ellipses tilt with the
     correlation, the Bayes boundary and its error. On the right, the training points, the untilted

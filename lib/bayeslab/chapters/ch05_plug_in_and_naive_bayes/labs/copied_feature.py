@@ -98,9 +98,9 @@ def _name_posterior(ax: Axes, x: float, name: str, look: dict[str, Any]) -> None
 
 
 def with_copies(truth: BayesClassifier, copies: int) -> BayesClassifier:
-    """Make naive Bayes on so many copies of one feature, for classes of equal spread.
+    """Make naive Bayes on so many copies of one feature, for classes of equal variance.
 
     It uses p(x|ω) to the power `copies`, which is a constant times the same Gaussian with its
-    variance divided by `copies`. With equal spreads the constant is the same for every class.
+    variance divided by `copies`. With equal variances the constant is the same for every class.
     """
     return BayesClassifier([Gaussian(g.mean, g.cov / copies) for g in truth.classes], truth.priors)

@@ -46,7 +46,7 @@ def _panels(figure: Figure) -> Any:
         ax.set_title(f"tennis: {label}", color=style.dark(k), weight="bold")
         seen = [f"{count}/{sizes[k]}" for table in model.counts_ for count in table[k]]
         count_table.raw_counts(ax, _ROWS, [f"{sizes[k]}/{len(DAYS)}", *seen])
-    axes[2].set(xlim=(-0.05, 1.45), title="the verdict so far", xlabel="P(no | features so far)")
+    axes[2].set(xlim=(-0.05, 1.45), title="the posterior so far", xlabel="P(no | features so far)")
     for row, name in zip(_MIDDLES[1:], FEATURES, strict=True):
         marks.label(axes[2], 0, row - 0.25, f"× {name}", (0, 9), False, ha="left", size=11)
     for ax in axes:
@@ -76,7 +76,7 @@ def _panels(figure: Figure) -> Any:
     reuse_axes=True,
 )
 def counts(axes: Any, smoothing: float, **today: str) -> Readout:
-    """Two columns of bars, for days without and with tennis, give the share of days that had each
+    """Two columns of bars, for days without and with tennis, give the fraction of days with each
     kind of weather. Today's weather is hatched. A third column shows the probability of no tennis
     as each hatched factor is multiplied in.
     """

@@ -99,7 +99,7 @@ def learn_from_n_points(
     points: Any = Points(_HAND_PLACED),
 ) -> Readout:
     """On the left, training points from two Gaussian classes, the boundary learnt from them with
-    its error shaded, the dashed Bayes boundary, and a cloud of faint boundaries learnt from other
+    its error shaded, the dashed Bayes boundary, and many faint boundaries learnt from other
     samples. On the right, as n grows, the true error falls towards the Bayes error and the training
     error rises towards it.
     """

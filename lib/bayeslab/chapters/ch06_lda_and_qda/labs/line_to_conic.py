@@ -78,7 +78,7 @@ def line_to_conic(
 ) -> Readout:
     """Two Gaussian classes in the plane, drawn as ellipses, with the Bayes boundary between them
     and its error shaded. An arrow shows the direction w of the LDA line. Beside it, the classes
-    projected on w are two bell curves, with the line's error hatched.
+    projected on w are two Gaussian densities, with the line's error hatched.
     """
     main, side = axes
     shape_of = 0 if shared else None

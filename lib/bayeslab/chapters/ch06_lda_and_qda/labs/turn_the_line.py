@@ -49,7 +49,7 @@ def _panels(figure: Figure) -> Any:
     axes["H"].set(xticks=[-4, -2, 0, 2, 4], xlabel="position along w")
     axes["H"].spines["left"].set_visible(False)
     axes["J"].set(xlim=(-90, 90), ylim=(0, 24), xticks=[-90, -45, 0, 45, 90])
-    axes["J"].set(xlabel="angle of w (°)", ylabel="Fisher's ratio J")
+    axes["J"].set(xlabel="angle of w (°)", ylabel="criterion J")
     return plane_panel(axes["P"], _VIEW, _VIEW), axes["H"], axes["J"]
 
 
@@ -97,8 +97,8 @@ def turn_the_line(
     correlation: float = slider("correlation", 0.8, -0.9, 0.9, 0.05),
 ) -> Readout:
     """Two classes of points in the plane, and a line to turn, on which every point is projected.
-    Beside them, a histogram of each class's projections, and Fisher's ratio against the direction
-    of the line.
+    Beside them, a histogram of each class's projections, and Fisher's criterion against the
+    direction of the line.
     """
     main, side, below = axes
     X, w = _points(correlation), _unit(angle)
@@ -124,6 +124,7 @@ def turn_the_line(
         },
         caption=(
             "Drag the ring to turn the line. The two large marks are the means.\n"
-            "The histograms count the projections. The dotted threshold is their midpoint."
+            "The histograms count the projections. The dotted line is the threshold.\n"
+            "The spread is the standard deviation of one class's projections."
         ),
     )
