@@ -78,3 +78,36 @@ def test_body_mass_always_says_adelie_only_because_adelies_are_more_common():
     samples = birds("body_mass_g", "Adelie", "Chinstrap")
     assert len(fitted(samples, 151 / 219).thresholds()) == 0
     assert len(fitted(samples, 0.5).thresholds()) == 2
+
+
+def test_more_overlap_means_a_larger_shift_only_in_standard_deviations():
+    (close,), (far,) = (
+        rule([0, 2], [1, 1], 0.9).thresholds(),
+        rule([0, 40], [10, 10], 0.9).thresholds(),
+    )
+    assert [close - 1, (far - 20) / 10] == pytest.approx(np.log(9) / np.array([2, 4]))
+    assert far - 20 > close - 1
+
+
+def test_a_larger_prior_enlarges_the_region_but_may_move_a_threshold_towards_its_class():
+    before, after = (rule([0, 0], [2, 1], prior).thresholds() for prior in (0.5, 0.6))
+    assert (abs(after) < abs(before)).all()
+    rng, x = np.random.default_rng(2), np.linspace(-10, 10, 201)
+    for _ in range(50):
+        means, sigmas = rng.normal(0, 2, 2), rng.uniform(0.5, 3, 2)
+        before, after = (rule(means, sigmas, p).predict(x) for p in np.sort(rng.random(2)))
+        assert (after[before == 0] == 0).all()
+
+
+def test_a_strong_prior_changes_few_decisions_but_most_of_them_are_about_gentoos():
+    samples = birds("flipper_length_mm", "Adelie", "Gentoo")
+    before, after = (fitted(samples, p).predict(np.concatenate(samples)) for p in (151 / 274, 0.98))
+    assert np.sum(before != after) == 15
+    assert [np.sum(before[151:] == 0), np.sum(after[151:] == 0)] == [1, 14]
+
+
+def test_body_mass_has_no_threshold_only_because_the_common_species_is_also_the_wider():
+    adelie, chinstrap = birds("body_mass_g", "Adelie", "Chinstrap")
+    assert adelie.std() > chinstrap.std()
+    swapped = rule([adelie.mean(), chinstrap.mean()], [chinstrap.std(), adelie.std()], 151 / 219)
+    assert len(swapped.thresholds()) == 2

@@ -149,4 +149,34 @@ def test_a_gap_of_two_standard_errors_is_common_even_for_gaussian_classes():
     truth = fit(*tumours("worst_perimeter"))
     samples = (truth.sample(569, seed) for seed in range(1000))
     gaps = np.array([errors(X[:, 0], y, EVEN, ODD)[2] for X, y in samples])
-    assert np.mean(abs(gaps) > 2) == pytest.approx(1 / 7, abs=0.025)
+    assert np.mean(abs(gaps) > 2) == pytest.approx(1 / 8, abs=0.025)
+
+
+def test_the_95_per_cent_is_an_approximation_that_needs_enough_expected_mistakes():
+    def coverage(n, P):
+        m = np.arange(n + 1)
+        return binom.pmf(m, n, P) @ (abs(m / n - P) <= 1.96 * np.sqrt(P * (1 - P) / n))
+
+    assert coverage(100, 0.0017) == pytest.approx(0.84, abs=5e-3)
+    for n in (30, 100, 1000):
+        assert all(0.92 < coverage(n, P) < 0.975 for P in np.linspace(10 / n, 0.5, 40))
+    assert binom.sf(20, 100, 0.142) == pytest.approx(0.04, abs=2e-3)  # the Gaussian says 0.025
+
+
+def test_chinstraps_are_light_for_their_bills_but_their_flippers_are_as_expected():
+    surprises = []
+    for other in ("body_mass_g", "flipper_length_mm"):
+        X, y = penguins("bill_length_mm", other)
+        assert all(np.corrcoef(X[y == k].T)[0, 1] > 0.3 for k in (0, 1))
+        residual = X[:, 1] - np.polyval(np.polyfit(*X[y == 0].T, 1), X[:, 0])
+        surprises.append(abs(residual[y == 1].mean()) / residual[y == 0].std())
+    assert surprises[0] > 2
+    assert surprises[1] < 0.4
+
+
+def test_these_tumours_do_not_show_that_the_perimeter_is_the_better_feature():
+    perimeter, concave = (
+        fit(x, y).predict(x) != y
+        for x, y in (tumours("worst_perimeter"), tumours("worst_concave_points"))
+    )
+    assert binomtest(np.sum(perimeter & ~concave), np.sum(perimeter != concave)).pvalue > 0.4
