@@ -86,3 +86,22 @@ def test_each_model_improves_on_average_and_the_labs_sample_is_lucky(model):
     )
     assert few > some > many
     assert some > 0.21  # the lab's sample gives 0.1985 for LDA, and 0.205 for five neighbours
+
+
+def test_with_three_classes_the_best_decision_can_be_the_least_probable_class():
+    posterior, loss = np.array([0.45, 0.1, 0.45]), np.array([[0, 1, 4], [4, 0, 4], [4, 1, 0]])
+    assert (posterior @ loss).argmin() == (posterior * loss.max(axis=1)).argmin() == 1
+
+
+def test_the_lower_threshold_matters_when_the_means_are_close():
+    low, _ = BayesClassifier([Gaussian(48, 36), Gaussian(49, 64)]).thresholds()
+    assert (norm.cdf(low, 49, 8) - norm.cdf(low, 48, 6)) / 2 > 0.015
+
+
+def test_with_unequal_priors_lda_learns_a_weighted_average_of_the_covariances():
+    priors = [0.9, 0.1]
+    classes = [Gaussian(*each) for each in zip(MEANS, COVS, strict=True)]
+    lda = LDA().fit(*BayesClassifier(classes, priors=priors).sample(100_000, seed=0))
+    w = np.linalg.solve(np.average(COVS, axis=0, weights=priors), MEANS[1])
+    log_odds = np.diff(np.log(lda.predict_proba([[0, 0], [1, 0], [0, 1]]))).ravel()
+    assert log_odds[1:] - log_odds[0] == pytest.approx(w, abs=0.06)

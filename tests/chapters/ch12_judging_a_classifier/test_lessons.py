@@ -186,3 +186,39 @@ def test_the_third_highest_of_25_negatives_gives_3_false_alarms_in_26():
     rates = norm.sf(np.sort(np.random.default_rng(0).normal(size=(20_000, 25)))[:, -3])
     assert rates.mean() == pytest.approx(3 / 26, abs=0.002)
     assert np.quantile(rates, [0.01, 0.99]) == pytest.approx([0.02, 0.3], abs=0.01)
+
+
+def test_five_copies_have_about_the_brier_score_of_one_half():
+    brier = integrate.quad(lambda x: expit(-5 * (x - 0.5)) ** 2 * norm.pdf(x, 1), -9, 9)[0]
+    assert 0.25 < brier < 0.255
+
+
+def test_ten_positives_give_too_high_an_average_precision():
+    y = np.arange(1000) < 10
+    ranked = y[np.argsort(-np.random.default_rng(0).normal(y, size=(1000, 1000)))]
+    precisions = ranked.cumsum(axis=1) / np.arange(1, 1001)
+    assert precisions[ranked].mean() == pytest.approx(0.08, abs=0.008)
+
+
+def test_rare_positives_have_a_low_recall_only_if_the_classes_overlap():
+    gaps = np.array([2, 5])
+    recalls = norm.sf(gaps / 2 + np.log(19) / gaps, gaps)  # where the posterior is ½
+    assert recalls == pytest.approx([0.32, 0.97], abs=5e-3)
+
+
+def test_with_few_frauds_for_each_weight_rebalancing_lowers_the_auc_and_is_not_undone():
+    rng, gap, y = np.random.default_rng(0), np.full(20, 2 / np.sqrt(20)), np.arange(400) < 20
+    found = []
+    for _ in range(30):
+        X = rng.normal(np.outer(y, gap))
+        slopes = np.array([fit(X, y, v, alpha=1)[1:] for v in (1, balancing(y))])
+        lengths = np.linalg.norm(slopes, axis=1)
+        found.append([*norm.cdf(slopes @ gap / lengths / np.sqrt(2)), lengths[1] / lengths[0]])
+    plain, weighted, growth = np.mean(found, axis=0)
+    assert 0.003 < plain - weighted < 0.03
+    assert growth > 1.4
+
+
+def test_even_the_highest_of_25_negatives_does_not_guarantee_the_limit():
+    rates = norm.sf(np.random.default_rng(0).normal(size=(20_000, 25)).max(axis=1))
+    assert np.mean(rates > 0.1) == pytest.approx(0.9**25, abs=0.005)
