@@ -97,7 +97,7 @@ EXERCISES = {
         right=1 - _PRIORS @ _CONFUSION.diagonal(),
         hint="The diagonal holds each class's probability of being right. Weight by the priors.",
         mistakes={
-            "That is the chance of being right. Subtract it from 1.": _PRIORS
+            "That is the probability of being right. Subtract it from 1.": _PRIORS
             @ _CONFUSION.diagonal(),
             "You weighted the rows equally. Use the priors.": 1 - _CONFUSION.diagonal().mean(),
             "Each prior weights a row, the truth. You weighted the columns.": (
@@ -112,13 +112,13 @@ EXERCISES = {
             rng.uniform(0, 2, (7, M := rng.integers(2, 6))),
             rng.dirichlet(np.ones(M)),
         ),
-        hint="Weight each column by its prior, then find the place of the largest in each row.",
+        hint="Weight each column by its prior, then take the arg max of each row.",
         mistakes={
             "You left out the priors.": lambda likelihoods, _: likelihoods.argmax(axis=1),
             "Multiply by the priors. Only their logarithms are added.": (
                 lambda likelihoods, priors: (likelihoods + priors).argmax(axis=1)
             ),
-            "That is the largest value. Return its place, with argmax.": (
+            "That is the largest value. Return its position, with argmax.": (
                 lambda likelihoods, priors: (likelihoods * priors).max(axis=1)
             ),
             "That picks a point for each class. Compare along each row, with axis=1.": (
@@ -139,7 +139,7 @@ EXERCISES = {
         hint="np.linalg.solve(cov, x - mean) is Σ⁻¹(x − μ). Take its dot product with x − μ.",
         mistakes={
             "That is Δ². Take its square root.": lambda *given: _distance(*given) ** 2,
-            "That is the Euclidean distance, in which Σ plays no part.": (
+            "That is the Euclidean distance, which does not use Σ.": (
                 lambda x, mean, _: np.linalg.norm(x - mean)
             ),
             "You multiplied by Σ. The formula has its inverse.": (
@@ -157,8 +157,8 @@ EXERCISES = {
         right=1 / (1 + 2 * exp(2)),
         hint="Make the weighted densities equal at x = 0. Each outer class has prior (1 − P)/2.",
         mistakes={
-            "That is its weight beside outer weights of 1. Divide by the total.": exp(-2),
-            "There are two outer classes, and they share the rest.": 1 / (1 + exp(2)),
+            "That is its weight if the other two weights are 1. Divide by the total.": exp(-2),
+            "There are two outer classes, so each has the prior (1 − P)/2.": 1 / (1 + exp(2)),
             "The exponent of a Gaussian has a ½ in it.": 1 / (1 + 2 * exp(4)),
         },
     ),
@@ -201,7 +201,7 @@ EXERCISES = {
             "Add the logarithm of the prior, not the prior.": (
                 lambda X, mean, cov, prior: _score(X, mean, cov, 1) + prior
             ),
-            "That would decide rightly, but leave out the term in 2π, which all classes share.": (
+            "That gives the same decisions, but leave out the shared term in 2π.": (
                 lambda X, mean, cov, prior: Gaussian(mean, cov).log_pdf(X) + log(prior)
             ),
         },
@@ -224,7 +224,11 @@ EXERCISES = {
         right=(29, 16, "hue"),
         hint="Fit each cultivar's mean and covariance (ddof=0), and count the wrong decisions.",
         mistakes={
-            "The counts are right. Choose a feature for what it adds.": (29, 16, "total_phenols"),
+            "The counts are right. Which pair misclassifies fewer wines?": (
+                29,
+                16,
+                "total_phenols",
+            ),
             "Give the count for total phenols first.": (16, 29, "hue"),
         },
     ),

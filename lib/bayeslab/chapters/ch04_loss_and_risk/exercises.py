@@ -74,14 +74,14 @@ def _on_problem(answer: Any, problem: BayesClassifier, *_: Any) -> Any:
 EXERCISES = {
     "4.1": Exercise(
         right=0.9 * 2 * 0.1 + 0.1 * 30 * 0.2,
-        hint="Find r₁ and r₂, each a loss times the chance of paying it. Weight by the priors.",
+        hint="Find r₁ and r₂, each a loss times its probability. Weight by the priors.",
         mistakes={
             "The losses are swapped. Row 1 is the truth “sound”, so a false alarm costs 2.": (
                 0.9 * 30 * 0.1 + 0.1 * 2 * 0.2
             ),
             "That is r₁ + r₂. Weight each by its prior.": 2 * 0.1 + 30 * 0.2,
             "That is Pₑ. Multiply each kind of mistake by its loss.": 0.9 * 0.1 + 0.1 * 0.2,
-            "80 % of the worn machines are caught. You pay for the 20 % that are missed.": (
+            "80 % of the worn machines are stopped. You pay for the 20 % that are missed.": (
                 0.9 * 2 * 0.1 + 0.1 * 30 * 0.8
             ),
         },
@@ -114,20 +114,20 @@ EXERCISES = {
         right=12 + log(2 * 0.75 / (30 * 0.25)),
         hint="Use the threshold of chapter 1, with each prior multiplied by its class's loss.",
         mistakes={
-            "That is the threshold of least error. Bring in the losses.": 12 + log(3),
-            "The losses are swapped. A costly miss lowers the threshold.": 12 + log(45),
+            "That is the threshold of least error. Include the losses.": 12 + log(3),
+            "The losses are swapped. An expensive miss lowers the threshold.": 12 + log(45),
             "You left out the priors.": 12 + log(2 / 30),
             "The formula has the variance σ² = 4, not σ.": 12 + log(0.2) / 2,
             "The 4 in N(10, 4) is already the variance. Do not square it.": 12 + 4 * log(0.2),
-            "The ratio is upside down: ω₁'s loss and prior go on top.": 12 - log(0.2),
+            "The ratio is inverted: ω₁'s loss and prior are the numerator.": 12 - log(0.2),
         },
     ),
     "4.4": Exercise(
         right=1 - 0.4 / 5,
-        hint="Deciding costs 5 times the chance of being wrong. When is that less than 0.40?",
+        hint="Deciding costs 5 times the probability of error. When is that less than 0.40?",
         mistakes={
             "That would be right if a mistake cost 1. Here it costs 5.": 0.6,
-            "That is the largest chance of being wrong. The question asks for being right.": 0.08,
+            "That is the limit on the probability of error. Subtract it from 1.": 0.08,
             "A person costs 0.40 whether or not the machine was right.": 5 / 5.4,
         },
     ),
@@ -135,9 +135,9 @@ EXERCISES = {
         right=1.0,
         hint="Minimax needs r₁ = r₂, so the threshold is the same number of σ from each mean.",
         mistakes={
-            "At the midpoint the wide class is mistaken more often than the narrow one.": 1.5,
+            "At the midpoint the wide class is misclassified more often than the other.": 1.5,
             "Measure the distances in σ = 2, not in the variance 4.": 0.6,
-            "The wide class needs more room than the narrow one, not less.": 2.0,
+            "The threshold must be farther from the mean of the class with the larger σ.": 2.0,
         },
     ),
     "4.derive": Exercise(
@@ -195,14 +195,14 @@ EXERCISES = {
     ),
     "4.data": Exercise(
         right=(86 + 9 * 8, 11 + 9 * 3 + 0.3 * 197, "doubtful"),
-        hint="Look up each patient's price by truth (row) and decision (column), and sum.",
+        hint="Look up each patient's loss by truth (row) and decision (column), and sum.",
         mistakes={
-            "The bills are right. Which of them is lower?": (158, 97.1, "nobody"),
-            "The bills are right. What would 569 tests cost?": (158, 97.1, "everyone"),
+            "The totals are right. Which of them is lower?": (158, 97.1, "nobody"),
+            "The totals are right. What would 569 tests cost?": (158, 97.1, "everyone"),
             "Those are the averages for one patient. Give the totals.": (
                 (158 / 569, 97.1 / 569, "doubtful")
             ),
-            "The second bill leaves out the price of the tests.": (158, 38.0, "doubtful"),
+            "The second total leaves out the cost of the tests.": (158, 38.0, "doubtful"),
         },
     ),
 }

@@ -29,7 +29,7 @@ def least_risk_curve(ax: Axes, priors: Array, risks: Array) -> None:
     marks.curve(ax, [worst_prior], [summit], marker="*", ms=15, label="minimax", **look)
     marks.label(ax, worst_prior, summit, "minimax", (0, -17), **look)
     if summit > 0.17 * ax.get_ylim()[1]:
-        marks.label(ax, 0.5, 0, "no rule gets in here", (0, 13), color=style.GREY)
+        marks.label(ax, 0.5, 0, "no rule has so low a risk", (0, 13), color=style.GREY)
 
 
 def fixed_rule_line(ax: Axes, class_risks: Array) -> None:

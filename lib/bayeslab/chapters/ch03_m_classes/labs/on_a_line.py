@@ -29,7 +29,7 @@ def _line_controls() -> dict[str, widgets.Widget]:
     controls = class_pickers()
     for k, mean in enumerate([-2.0, 0.0, 2.0, 4.0, -4.0, 6.0]):
         controls[f"mean{k + 1}"] = slider(style.subscript("mean μ", k), mean, -6, 6, 0.1)
-        controls[f"sigma{k + 1}"] = slider(style.subscript("spread σ", k), 1.0, 0.6, 3, 0.05)
+        controls[f"sigma{k + 1}"] = slider(style.subscript("std. dev. σ", k), 1.0, 0.6, 3, 0.05)
         controls |= weight_slider(k)
     return controls
 
@@ -59,7 +59,7 @@ def _line_panels(figure: Figure) -> Any:
     reuse_axes=True,
 )
 def on_a_line(axes: Any, classes: int, editing: int, **settings: float) -> Readout:
-    """Above, two to six bell curves, each a class's density times its prior. A strip along the axis
+    """Above, two to six Gaussians, each a class's density times its prior. A strip along the axis
     names the region where each is highest, and the rest of each is hatched as error. Below, their
     sum p(x), with the gap between it and the highest curve shaded.
     """

@@ -63,8 +63,8 @@ def three_penguins(
     prior: float = slider("P(Chinstrap)", 0.2, 0.01, 0.99, 0.01),
 ) -> Readout:
     """Penguins of three species plotted by two measurements, each species with the ellipse of its
-    fitted Gaussian. The regions of the Bayes rule are tinted, and the birds that it misnames are
-    crossed.
+    fitted Gaussian. The regions of the Bayes rule are tinted, and a cross marks each
+    misclassified bird.
     """
     (_, x_unit, xlim), (_, y_unit, ylim) = _MEASURES[across], _MEASURES[up]
     ax.set(xlim=xlim, ylim=ylim, xlabel=f"{across} ({x_unit})", ylabel=f"{up} ({y_unit})")
@@ -85,9 +85,9 @@ def three_penguins(
     table = [[str(n) for n in np.bincount(decisions[y == k], minlength=3)] for k in range(3)]
     return Readout(
         {
-            "birds misnamed": f"{(decisions != y).sum()} of {counts.sum()}",
+            "birds misclassified": f"{(decisions != y).sum()} of {counts.sum()}",
             "error Pₑ of the model": lambda: percent(bayes.error()),
         },
-        caption=f"Crosses mark the misnamed birds. Priors: {numbers(bayes.priors, 2)}",
+        caption=f"Crosses mark the misclassified birds. Priors: {numbers(bayes.priors, 2)}",
         table=Table("birds: row = truth, column = decision", _SPECIES, _SPECIES, table),
     )

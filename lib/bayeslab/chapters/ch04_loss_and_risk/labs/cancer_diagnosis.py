@@ -120,7 +120,7 @@ def cancer_diagnosis(
             "risk of the dashed rule": number(plain.risk(under=bayes)),
         },
         caption=(
-            f"Investigate once P(malignant | x) passes {percent(cut)}.\n"
+            f"Investigate if P(malignant | x) is above {percent(cut)}.\n"
             "Crosses are mistakes. Dashed: the threshold of least error."
         ),
     )

@@ -61,8 +61,8 @@ def costly_mistakes(
     prior: float = slider("prior P(ω₁)", 0.5, 0.05, 0.95, 0.01),
     mean2: float = slider("mean μ₂", 1.0, 0.2, 2, 0.05, limits=(0.05, 3.5)),
 ) -> Readout:
-    """On the left, two weighted densities, each scaled by the cost of mistaking its class. The
-    threshold stands where they cross, the hatched area is the risk, and the threshold of least
+    """On the left, two weighted densities, each scaled by the loss for misclassifying it. The
+    threshold is where they cross, the hatched area is the risk, and the threshold of least
     error is dashed. On the right, both rules are points on the ROC curve.
     """
     curves, square = axes
@@ -72,7 +72,7 @@ def costly_mistakes(
     top = fit_peaks(curves, bayes, losses)
     line.error_areas(curves, bayes, bayes, losses=True)
     line.weighted_densities(curves, bayes, losses)
-    line.regions(curves, bayes, ["run on", "alarm"])
+    line.regions(curves, bayes, ["run on", "stop"])
     line.reference_thresholds(curves, plain)
     line.thresholds(curves, bayes)
     peaks = [line.peak(bayes, k) for k in range(2)]

@@ -66,7 +66,7 @@ def wrong_prior(
 ) -> Readout:
     """Risk against the true prior. A dashed arch is the least risk that each prior allows. A rule
     built for one prior is a straight line that touches the arch there and lies above it elsewhere.
-    The line is level when it touches the summit, the minimax point.
+    The line is horizontal when it touches the top, the minimax point.
     """
     truth = _bayes(true_prior, loss21, mean2)
     rule = _minimax(loss21, mean2) if minimax else _bayes(assumed_prior, loss21, mean2)
@@ -98,8 +98,8 @@ def wrong_prior(
             "worst case of the rule": number(class_risks.max()),
         },
         caption=(
-            f"The rule is built for P(ω₁) = {built_for:.3g} and cuts at x = "
-            f"{numbers(rule.thresholds(), 2)}.\nThe dark bar is the price of the wrong prior."
+            f"The rule is built for P(ω₁) = {built_for:.3g} and its threshold is "
+            f"{numbers(rule.thresholds(), 2)}.\nThe dark bar is the extra risk."
         ),
     )
 
