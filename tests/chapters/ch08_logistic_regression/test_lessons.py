@@ -36,6 +36,7 @@ def true_error(w, mean, covariance):
 def test_the_three_points_worked_by_hand():
     X, y, z = np.array([[-1.0], [1], [2]]), np.array([-1, -1, 1]), np.array([1, -1, 2])
     assert losses(z) == pytest.approx([0.31, 1.31, 0.13], abs=5e-3)
+    assert s(z).prod() == pytest.approx(0.173, abs=5e-4)
     assert [losses(z).sum(), losses(2 * z).sum()] == pytest.approx([1.75, 2.27], abs=5e-3)
     assert 0.5 + 0.5 * s(-0.5 * z) @ z == pytest.approx(0.65, abs=5e-3)
     assert newton(X, y)[1:4, 0] == pytest.approx([0.667, 0.753, 0.756], abs=5e-4)

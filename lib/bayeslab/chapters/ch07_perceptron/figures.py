@@ -114,8 +114,9 @@ def two_bounds() -> Figure:
         ax.set(title=title, xlabel="updates t")
     whole.vlines((R / gamma) ** 2, 0, R**2 / gamma, **style.PROBE)
     whole.set(xticks=[0, 50, round((R / gamma) ** 2), 150], ylim=(0, None))
-    start.plot(np.linalg.norm(run, axis=1), "o", color=style.dark(2), label="length of w")
-    start.plot(run @ u, "v", color=style.dark(3), label="along u")
+    lengths = np.linalg.norm(run, axis=1)
+    start.plot(lengths, "o", ms=11, mfc="none", color=style.dark(2), label="length of w")
+    start.plot(run @ u, "v", color=style.dark(3), label="component along u")
     figure.legend(*start.get_legend_handles_labels(), loc="outside upper center", ncols=4)
     return figure
 

@@ -149,8 +149,8 @@ EXERCISES = {
         right=log(12),
         hint="Show that the fitted probability in each group is that group's pass rate.",
         mistakes={
-            "That is w₀ + w₁, the revisers' log odds. Subtract w₀.": log(4),
-            "That is w₀, the log odds of those who did not revise.": -log(3),
+            "That is w₀ + w₁, the log odds of those who studied. Subtract w₀.": log(4),
+            "That is w₀, the log odds of those who did not study.": -log(3),
             "That is the odds ratio. The weight is its logarithm.": 12.0,
             "That compares the pass rates. The weight compares their odds.": log(0.8 / 0.25),
         },
