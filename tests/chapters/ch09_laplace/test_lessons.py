@@ -6,6 +6,7 @@ from scipy import integrate, stats
 from scipy.special import expit as s
 
 from bayeslab import LaplaceLogistic, kernels, load_dataset
+from bayeslab.lab_parts.diagonal import drawn
 
 pytestmark = pytest.mark.slow
 GRID = np.arange(-80, 80, 0.01) + 0.005
@@ -138,3 +139,63 @@ def test_most_of_laplaces_caution_about_the_tumours_is_approximation_error():
     assert accepted_and_wrong(walks[3000::20].reshape(-1, 31)) == (pytest.approx(226, abs=3), 2)
     gaussian = model.mean_ + rng.normal(size=(20_000, 31)) @ root.T
     assert accepted_and_wrong(gaussian) == (pytest.approx(140, abs=6), 0)
+
+
+def test_separable_points_spoil_the_gaussian_only_if_the_prior_is_weak():
+    x, y = np.array([-2, -1, 1, 2]), np.array([-1, -1, 1, 1])
+    assert distance(x, y, 1) < 0.06 < 0.25 < distance(x, y, 0.01)
+
+
+def test_with_no_intercept_the_doubt_grows_with_distance_from_the_origin_and_not_from_the_data():
+    rng = np.random.default_rng(3)
+    X = rng.normal(6, 1, (40, 2))
+    model = laplace(X, rng.random(40) < s(2 * (X[:, 0] - X[:, 1])), 0.1)
+    far_from_data, among_data = (x @ model.covariance_ @ x for x in np.array([[1, 1], [6, 6]]))
+    assert far_from_data < among_data
+
+
+def test_the_sixty_points_are_unusually_sure_about_the_probe():
+    axis = np.linspace(-2, 6, 41)
+    W = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+
+    def at_probe(seed):
+        points = np.array(drawn(seed, 30))
+        margins = W @ points[:, :2].T * (2 * points[:, 2] - 1)
+        masses = s(margins).prod(axis=1) * np.exp(-0.05 * (W**2).sum(axis=1))
+        return s(W @ [-2.5, 4.5]) @ masses / masses.sum()
+
+    others = [at_probe(seed) for seed in range(60)]
+    assert 0.9 < np.median(others) < 0.95
+    assert np.quantile(others, 0.85) < at_probe(71)
+
+
+def test_far_from_the_flights_the_score_is_most_uncertain_but_the_probability_is_not():
+    flights, temperatures = load_dataset("challenger"), np.arange(31, 82)
+    centre = flights.X.mean()
+    model = LaplaceLogistic(1, penalize_intercept=True).fit(flights.X - centre, flights.y)
+    W = np.random.default_rng(0).multivariate_normal(model.mean_, model.covariance_, 20_000)
+    scores = W[:, :1] + W[:, 1:] * (temperatures - centre)
+    assert temperatures[scores.std(axis=0).argmax()] == 31
+    for differences in (s(scores).std(axis=0), stats.iqr(s(scores), axis=0)):
+        assert temperatures[differences.argmax()] == pytest.approx(60, abs=3)
+
+
+def test_the_map_often_picks_mushrooms_better_than_laplace_and_separability_is_not_the_reason():
+    rng, axis = np.random.default_rng(4), np.arange(-6, 6, 0.2) + 0.1
+    G = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+    poisonous, edible = (stats.norm.pdf(G - [mean, 0]).prod(axis=1) for mean in (-1.5, 1.5))
+    y, results = np.resize([0, 1], 30), []
+    for _ in range(200):
+        X = rng.normal(np.outer(2 * y - 1, [1.5, 0]))
+        model = LaplaceLogistic(0.1, penalize_intercept=True).fit(X, y)
+        bold = s(model.decision_function(G)) > 0.9
+        cautious = model.predict_proba(G)[:, 1] > 0.9
+        assert not (cautious & ~bold).any()
+        wins = (bold & ~cautious) @ (9 * poisonous - edible) > 0
+        far = model.predict_proba([[100, 0], [3, 100], [3, -100]])[:, 1] > 0.9
+        results.append([wins, (model.predict(X) == y).all(), *far])
+    wins, separable, right, above, below = np.transpose(results)
+    assert wins.mean() == pytest.approx(0.4, abs=0.07)
+    assert wins[separable].mean() > wins[~separable].mean()
+    assert right.mean() > 0.95
+    assert max(above.mean(), below.mean()) < 0.1

@@ -188,3 +188,55 @@ def test_one_against_the_rest_keeps_too_narrow_a_middle_however_many_points(seed
     third = np.array([each.predict_proba([[2, 0]])[0, 1] for each in apart])
     assert third[2] / third.sum() == pytest.approx(0.75, abs=0.01)
     assert row.predict_proba([[2, 0]])[0, 2] > 0.99
+
+
+def test_a_rare_middle_class_makes_one_against_the_rest_worse():
+    rng = np.random.default_rng(0)
+    y = rng.choice(3, 30_000, p=[0.45, 0.1, 0.45])
+    x = rng.normal(2 * y - 2, 0.6)[:, None]
+    apart = [LogisticRegression(0.1).fit(x, y == k).decision_function(x) for k in range(3)]
+    joint = LogisticRegression(0.1).fit(x, y).predict(x)
+    ratio = (np.argmax(apart, axis=0) != y).sum() / (joint != y).sum()
+    assert ratio == pytest.approx(1.5, abs=0.15)
+
+
+def test_the_sum_of_squares_is_enough_only_if_the_centre_is_the_origin():
+    y = np.resize([0, 1], 4000)
+    X = np.random.default_rng(0).normal(size=(4000, 2)) * np.where(y, 1.2, 0.4)[:, None]
+    centred, moved = ((points**2).sum(axis=1, keepdims=True) for points in (X, X + 2))
+    best, alone, tilted = (
+        np.mean(LogisticRegression(0.1).fit(rows, y).predict(rows) != y)
+        for rows in (centred, moved, np.column_stack([X + 2, moved]))
+    )
+    assert alone > 2 * best
+    assert tilted == pytest.approx(best, abs=0.01)
+
+
+def test_with_many_features_and_a_weak_penalty_newton_needs_its_steps_halved():
+    failures = 0
+    for seed in range(1, 16):
+        (fit, Z), w = fitted(9, 0.0001, seed), np.zeros(55)
+        for _ in range(50):
+            p = s(-Z @ w)
+            hessian = (Z.T * p * (1 - p)) @ Z + 0.0001 * np.eye(55)
+            w = w - np.linalg.solve(hessian, 0.0001 * w - p @ Z)
+        failures += np.abs(w - fit.w).max() > 1
+    assert failures >= 2
+
+
+def test_the_evidence_chooses_the_degree_well_only_with_a_sensible_penalty():
+    grid, alone, together = too_flexible._exact()[0], [], []
+    for seed in SAMPLES:
+        (X, y), fits = too_flexible.TRUTH.sample(80, seed), {}
+        for degree in (1, 3, 9):
+            Phi, start = polynomial.monomials(X, degree), None
+            for alpha in too_flexible._ALPHAS:
+                fits[degree, alpha] = polynomial.fit(Phi, y, alpha, start)
+                start = fits[degree, alpha].w
+        for chosen, keys in [(alone, [(q, 0.0001) for q in (1, 3, 9)]), (together, list(fits))]:
+            degree, alpha = keys[np.argmax([fits[key].log_evidence for key in keys])]
+            chosen.append((degree, fits[degree, alpha].weights))
+    assert [degree for degree, _ in alone].count(1) == 20
+    features = {degree: polynomial.monomials(grid.points, degree) for degree in (1, 3, 9)}
+    means = [np.mean([grid.error(features[q] @ w) for q, w in by]) for by in (alone, together)]
+    assert means == pytest.approx([0.164, 0.124], abs=5e-4)
