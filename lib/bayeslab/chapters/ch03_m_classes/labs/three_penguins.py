@@ -85,7 +85,7 @@ def three_penguins(
     table = [[str(n) for n in np.bincount(decisions[y == k], minlength=3)] for k in range(3)]
     return Readout(
         {
-            "birds misclassified": f"{(decisions != y).sum()} of {counts.sum()}",
+            "birds misnamed": f"{(decisions != y).sum()} of {counts.sum()}",
             "error Pₑ of the model": lambda: percent(bayes.error()),
         },
         caption=f"Crosses mark the misclassified birds. Priors: {numbers(bayes.priors, 2)}",
