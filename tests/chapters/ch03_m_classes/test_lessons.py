@@ -156,3 +156,28 @@ def test_without_the_determinant_the_widest_fruit_gains_most():
     sizes = np.log([np.linalg.det(each.cov) for each in fruit.classes]) / 2
     before, after = (np.bincount(g.argmax(axis=1), minlength=4) for g in (scores, scores + sizes))
     assert (after - before).argmax() == sizes.argmax() == 3
+
+
+def test_the_ellipse_lies_at_45_degrees_only_if_the_standard_deviations_are_equal():
+    rotation = np.array([[1, 1], [-1, 1]]) / np.sqrt(2)
+    equal, unequal = np.array([[1, 0.8], [0.8, 1]]), np.array([[4, 1.6], [1.6, 1]])
+    assert np.allclose(rotation @ equal @ rotation.T, np.diag([1.8, 0.2]))
+    assert (rotation @ unequal @ rotation.T)[0, 1] == pytest.approx((1 - 4) / 2)
+
+
+def test_a_feature_of_random_numbers_often_lowers_the_count_on_the_training_set():
+    rng, (flipper, y) = np.random.default_rng(0), data("penguins", FLIPPER)
+    tables = [np.column_stack([flipper, rng.normal(size=len(y))]) for _ in range(300)]
+    counts = np.array([(decide(X, y, X) != y).sum() for X in tables])
+    assert np.mean(counts < 64) == pytest.approx(1 / 3, abs=0.08)
+    assert np.mean(counts <= 61) > 0.05
+    assert counts.min() > 50
+
+
+def test_a_rule_made_from_fitted_densities_has_more_than_the_bayes_error():
+    rng, y, grid = np.random.default_rng(0), np.repeat([0, 1, 2], 10), np.arange(-8, 8, 0.01)
+    weighted = stats.norm.pdf(grid[:, None], MEANS) / 3
+    for _ in range(20):
+        decisions = decide(rng.normal(MEANS[y])[:, None], y, grid)
+        error = 1 - 0.01 * weighted[np.arange(len(grid)), decisions].sum()
+        assert error > 4 / 3 * stats.norm.cdf(-1)

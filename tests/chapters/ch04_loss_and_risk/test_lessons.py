@@ -115,3 +115,42 @@ def test_with_a_warning_light_the_minimax_rule_needs_a_die():
     assert min(worst(*rule) for rule in product([0, 1], repeat=2)) == pytest.approx(0.3)
     best = min(product(np.linspace(0, 1, 61), repeat=2), key=lambda rule: worst(*rule))
     assert [*best, worst(*best)] == pytest.approx([1 / 6, 1, 0.25])
+
+
+def test_rejecting_can_raise_the_risk_if_its_cost_leaves_out_the_engineers_mistakes():
+    low, high = 0.5 - np.log(4) / 2, 0.5 + np.log(4) / 2
+    error, rejected = SOUND.sf(high), SOUND.cdf(high) - SOUND.cdf(low)
+    assert error + 0.2 * rejected == pytest.approx(0.158, abs=5e-4)
+    assert error + (0.2 + 0.2) * rejected > SOUND.sf(0.5)
+
+
+def test_for_a_model_that_is_too_sure_another_threshold_on_the_posterior_costs_much_less():
+    biopsies, rng = load_dataset("wdbc"), np.random.default_rng(0)
+    X, malignant = biopsies.X, biopsies.y == "malignant"
+    costs = np.zeros(2)
+    for _ in range(20):
+        train = rng.random(len(X)) < 0.5
+        # Treating the 30 features as independent counts the same evidence many times.
+        scores = [
+            stats.norm.logpdf(X[~train], part.mean(axis=0), part.std(axis=0)).sum(axis=1)
+            + np.log(len(part))
+            for part in (X[train & ~malignant], X[train & malignant])
+        ]
+        investigate = scores[1] - scores[0] > np.log([[1 / 9], [1e-4]])
+        costs += np.where(malignant[~train], 9 * ~investigate, investigate).sum(axis=1)
+    assert costs[1] < 0.7 * costs[0]
+
+
+def test_a_higher_threshold_than_the_models_also_misses_only_one_cancer():
+    biopsies = load_dataset("wdbc", ["worst_concave_points"])
+    x, malignant = biopsies.X[:, 0], biopsies.y == "malignant"
+    assert (x[~malignant] >= np.sort(x[malignant])[1]).sum() == 206
+
+
+def test_the_same_error_in_the_prior_costs_more_when_one_class_is_rare():
+    def risk(assumed, true):
+        threshold = 1 + np.log(assumed / (2 * (1 - assumed))) / 2
+        return true * stats.norm.sf(threshold) + 2 * (1 - true) * stats.norm.cdf(threshold - 2)
+
+    assert risk(0.9, 0.85) / risk(0.85, 0.85) < 1.04
+    assert risk(0.99, 0.94) / risk(0.94, 0.94) == pytest.approx(1.25, abs=0.02)
