@@ -138,3 +138,34 @@ def test_the_pocket_avoids_very_bad_lines_but_often_loses_slightly(samples):
     assert [np.mean(last > 0.25), np.mean(pocket > 0.25)] == pytest.approx([0.15, 0.03], abs=0.005)
     assert np.mean(pocket > last) == pytest.approx(0.45, abs=0.01)
     assert np.mean(last - pocket > 0.195 - 0.089) < 0.2
+
+
+def test_least_squares_beats_the_pocket_on_these_classes(samples):
+    errors = [true_error(np.linalg.lstsq(X, Y, rcond=None)[0]) for X in samples["overlapping"]]
+    assert 0.10 < np.mean(errors) < 0.11
+
+
+def test_one_outlier_does_little_harm_among_a_hundred_points():
+    rng, y, rises = np.random.default_rng(0), np.resize([-1, 1], 100), []
+    for _ in range(200):
+        X = kernels.with_ones(rng.normal(size=(100, 2)) + y[:, None])
+        moved = kernels.least_squares(np.vstack([X, [1, 9, 4]]), np.r_[y, 1])
+        rises.append(true_error(moved) - true_error(kernels.least_squares(X, y)))
+    assert 0 < np.mean(rises) < 0.01
+
+
+def test_a_distant_point_on_the_wrong_side_may_leave_the_points_separable(samples):
+    def separable(X, y, outlier):
+        return widest_margin(np.vstack([X * y[:, None], outlier])) > 1e-9
+
+    assert not separable(*lab_points(1205), [1, -3.5, -4])
+    assert np.mean([separable(X, Y, [1, -8, 2]) for X in samples["separable"][:100]]) > 0.3
+
+
+def test_moving_the_points_from_the_origin_shrinks_the_margin_but_not_the_gap():
+    moved = THREE + np.array([0, 10, 10])
+    u = np.array([-24, 1, 1])  # the line halfway across the gap
+    assert min(LABELS * (moved @ u)) / np.linalg.norm(u) == pytest.approx(0.083, abs=5e-4)
+    assert widest_margin(moved * LABELS[:, None]) == pytest.approx(0.083, abs=5e-4)
+    assert np.linalg.norm(moved, axis=1).max() == pytest.approx(19, abs=0.5)
+    assert len(run(moved, LABELS)) - 1 == 277

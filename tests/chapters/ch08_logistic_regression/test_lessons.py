@@ -142,3 +142,56 @@ def test_other_splits_of_the_tumours_agree_on_the_best_penalty_but_not_on_the_wo
         found.append([model.log_loss(Z[held], tumours.y[held]) for model in fitted])
     assert np.mean(np.argmin(found, axis=1) == 1) > 0.97
     assert np.mean(np.argmax(found, axis=1) == 2) == pytest.approx(1 / 3, abs=0.1)
+
+
+def test_lda_is_much_better_on_gaussians_with_many_features_and_few_points():
+    rng, y, errors = np.random.default_rng(0), np.resize([-1, 1], 50), []
+    mean = np.full(10, 0.45)
+    for _ in range(60):
+        X = rng.normal(size=(50, 10)) + y[:, None] * mean
+        lda = LDA().fit(X, y)
+        fits = np.r_[lda.intercept_, lda.coef_], newton(kernels.with_ones(X), y, 1e-6)[-1]
+        errors.append([true_error(w, mean, np.eye(10)) for w in fits])
+    assert np.diff(errors).mean() > 0.02
+
+
+def test_units_and_correlation_make_a_narrow_valley_even_after_centring():
+    def ratio_of_curvatures(features):
+        X = np.c_[np.ones(20), features]
+        p = s(X @ newton(X, Y)[-1])
+        return np.linalg.cond((X.T * p * (1 - p)) @ X)
+
+    hours = STUDENTS[:, 1] - STUDENTS[:, 1].mean()
+    assert 3700 < ratio_of_curvatures(60 * hours) < 4000
+    assert ratio_of_curvatures(hours / hours.std()) < 3
+    twins = np.c_[hours, hours + np.random.default_rng(0).normal(0, 0.2, 20)]
+    assert ratio_of_curvatures((twins - twins.mean(axis=0)) / twins.std(axis=0)) > 50
+
+
+def test_growing_weights_lower_the_true_loss_when_the_classes_are_far_apart():
+    def true_loss(w):
+        margins = 3 * w[1:].sum() + np.array([[w[0]], [-w[0]]]) + np.linalg.norm(w[1:]) * z
+        return np.logaddexp(0, -margins).mean(axis=0) @ softmax(-(z**2) / 2)
+
+    rng, z = np.random.default_rng(0), np.linspace(-8, 8, 1601)
+    for _ in range(50):
+        path = newton(kernels.with_ones(rng.normal(size=(20, 2)) + 3 * Y[:, None]), Y, steps=20)
+        assert true_loss(path[-1]) < true_loss(path[2])
+
+
+def test_most_samples_that_are_not_separable_give_moderate_weights():
+    rng, lengths = np.random.default_rng(0), []
+    while len(lengths) < 100:
+        X = kernels.with_ones(rng.normal(size=(20, 2)) + Y[:, None])
+        if widest_margin(X * Y[:, None]) <= 1e-9:
+            lengths.append(np.linalg.norm(newton(X, Y)[-1, 1:]))
+    assert np.mean(np.less(lengths, 5)) > 0.65 and np.quantile(lengths, 0.95) < 20
+
+
+def test_with_unequal_classes_a_heavy_penalty_misses_the_difference_of_the_means():
+    y = np.repeat([-1, 1], [300, 100])
+    X = kernels.with_ones(np.random.default_rng(0).normal(size=(400, 2)) + np.outer(y, [1, 0]))
+    X[:, 2] += 3  # the class means still differ only in the first feature
+    w = newton(X, y, 1e7)[-1]
+    assert 1e7 * w == pytest.approx(y @ X / 2, rel=1e-3)
+    assert abs(w[2]) > abs(w[1])
