@@ -154,3 +154,29 @@ def test_with_one_added_to_each_count_the_overcast_day_may_have_no_tennis():
     model = CategoricalNB(smoothing=1).fit(DAYS, PLAYED)
     posteriors = model.predict_proba([["overcast", "hot", "high", "strong"]])[0]
     assert posteriors[0] == pytest.approx(no / (no + yes))
+
+
+def test_with_a_strong_correlation_the_full_model_wins_even_on_six_points():
+    truth = BayesClassifier([Gaussian([x, 0], [[1, 0.9], [0.9, 1]]) for x in (-1, 1)])
+    test = truth.sample(2000, seed=0)
+    sets = [training_set(truth, 6, seed) for seed in range(1, 201)]
+    full, naive = ([kind().fit(*s).score(*test) for s in sets] for kind in (QDA, GaussianNB))
+    assert np.mean(full) > np.mean(naive) + 0.02
+
+
+def test_overfitting_alone_makes_the_full_model_overconfident_on_gaussians_that_overlap():
+    tumours = load_dataset("wdbc")
+    groups = [tumours.X[tumours.y == label] for label in np.unique(tumours.y)]
+    shared = sum(len(rows) * np.cov(rows.T, ddof=0) for rows in groups) / 569
+    classes = [Gaussian(rows.mean(axis=0), shared) for rows in groups]
+    truth = BayesClassifier(classes, [len(rows) / 569 for rows in groups])
+
+    def expected_and_made(n, seed):
+        X, y = truth.sample(n, seed=seed)
+        p = QDA().fit(X[::2], y[::2]).predict_proba(X[1::2])
+        return 569 * np.mean([1 - p.max(axis=1), p.argmax(axis=1) != y[1::2]], axis=1)
+
+    few = np.mean([expected_and_made(569, seed) for seed in range(100)], axis=0)
+    assert few == pytest.approx([17, 47], rel=0.06)
+    expected, made = expected_and_made(60_000, 0)
+    assert made == pytest.approx(expected, rel=0.15)

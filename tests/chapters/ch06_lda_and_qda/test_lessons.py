@@ -168,3 +168,41 @@ def test_the_target_is_too_wide_but_is_never_zero_and_follows_the_units():
     assert np.allclose(posteriors(X * np.geomspace(1e-3, 1e3, 13)), posteriors(X))
     for kind in (LDA, GaussianNB):
         assert np.allclose(posteriors(X, kind, 1), posteriors(X, QDA, 1))
+
+
+def mean_errors(classes, n, rules, repeats=60):
+    """Give each rule's mean error in per cent on new points, over training sets of n points."""
+    truth = BayesClassifier(classes)
+    test = truth.sample(4000, seed=0)
+    sets = [training_set(truth, n, 1 + seed) for seed in range(repeats)]
+    return [100 * np.mean([1 - rule.fit(*s).score(*test) for s in sets]) for rule in rules]
+
+
+def test_at_the_same_distance_more_features_harm_a_fitted_line():
+    two, thirty = (
+        mean_errors([Gaussian(x * np.eye(d)[0], np.eye(d)) for x in (0, 3)], 40, [LDA()], 20)[0]
+        for d in (2, 30)
+    )
+    assert two == pytest.approx(100 * stats.norm.cdf(-1.5), abs=1.5)
+    assert thirty > 2 * two
+
+
+def test_fishers_projections_are_uncorrelated_when_pooled_but_not_in_each_class():
+    wine = load_dataset("wine")
+    Z = LDA().fit(wine.X, wine.y).transform(wine.X)
+    groups = [Z[wine.y == label] for label in np.unique(wine.y)]
+    assert sum(len(g) * np.cov(g.T, ddof=0)[0, 1] for g in groups) == pytest.approx(0, abs=1e-8)
+    assert max(abs(np.corrcoef(g.T)[0, 1]) for g in groups) > 0.5
+
+
+def test_qda_can_use_a_direction_in_which_the_means_agree_and_then_wins_with_few_points():
+    classes = [Gaussian([0, 0], np.eye(2)), Gaussian([1, 0], np.diag([1, 100]))]
+    lda, qda = mean_errors(classes, 16, [LDA(), QDA()])
+    assert qda < 100 * stats.norm.cdf(-0.5) - 10 < lda
+
+
+def test_one_distant_class_makes_a_small_shrinkage_harmful():
+    assert 1 + np.var([0, 3, 30]) == pytest.approx(180, abs=5)
+    classes = [Gaussian(mean, np.eye(2)) for mean in ([0, 0], [3, 1], [30, 0])]
+    errors = mean_errors(classes, 45, [QDA(), QDA(shrinkage=0.1)])
+    assert errors == pytest.approx([4, 16], abs=0.8)
