@@ -88,3 +88,22 @@ def test_the_steps_of_gradient_descent_and_newton_worked_by_hand():
     slopes = optimize.approx_fprime(start, f)
     assert [f(start), *slopes, f(start - 0.1 * slopes)] == pytest.approx([8, 5, 6, 3.2], abs=0.05)
     assert np.linalg.solve([[2, 1], [1, 4]], slopes) == pytest.approx(start)
+
+
+def test_gradient_descent_needs_a_small_enough_learning_rate():
+    def distances(rate):
+        step = np.eye(2) - rate * np.array([[2, 1], [1, 4]])
+        return [np.linalg.norm(np.linalg.matrix_power(step, n) @ [2, 1]) for n in range(30)]
+
+    assert (np.diff(distances(0.1)) < 0).all()
+    assert (np.diff(distances(0.5)[1:]) > 0).all()
+
+
+def test_newton_is_slow_at_a_flat_minimum_and_can_stop_at_a_saddle():
+    w = 1.0
+    for _ in range(4):
+        w -= 4 * w**3 / (12 * w**2)  # f(w) = w⁴
+    assert w == pytest.approx((2 / 3) ** 4)
+    saddle, start = np.array([[1, 2], [2, 1]]), np.array([2, 1])
+    assert start - np.linalg.solve(saddle, saddle @ start) == pytest.approx([0, 0])
+    assert [1, -1] @ saddle @ [1, -1] < 0

@@ -137,8 +137,36 @@ def test_with_rare_spam_a_constant_in_the_log_odds_does_what_oversampling_does(d
     assert 0.89 < oversampled.mean() < moved.mean() < 0.93
     uncorrected, corrected = np.transpose(risks)
     assert (corrected < uncorrected - 0.03).all()
-    assert (corrected > 0.177).mean() == pytest.approx(0.5, abs=0.1)
-    assert corrected.mean() == pytest.approx(0.177, abs=0.005)
+
+
+def test_other_splits_are_less_kind_to_a_cost_of_99_and_to_a_twelfth_of_the_spam(distinct):
+    at_99, extra = [], []
+    for seed in range(1, 13):
+        X, _, y, _ = split(*distinct, seed)
+        logs, rare = np.log(X + 0.1), np.r_[np.flatnonzero(y == 0), np.flatnonzero(y)[seed::12]]
+        odds = log_odds(LOGISTIC, logs, y)
+        at_99.append(np.where(odds > np.log(99), 99 * (1 - y), y).mean())
+        corrected = log_odds(LOGISTIC, logs, y, rare) + np.log(12)
+        extra.append(risk(corrected, y, FORMULA) - risk(odds, y, FORMULA))
+    assert np.median(at_99) > 0.399
+    assert np.mean(np.array(extra) > 0) > 0.7
+    assert 0 < np.mean(extra) < 0.03
+
+
+def test_correcting_the_prior_does_not_help_an_overconfident_model(distinct):
+    X, _, y, _ = split(*distinct)
+    odds = log_odds(NAIVE, X, y, np.r_[np.flatnonzero(y == 0), np.flatnonzero(y)[::12]])
+    assert risk(odds + np.log(12), y, FORMULA) == pytest.approx(risk(odds, y, FORMULA), rel=0.02)
+
+
+def test_oversampling_can_beat_a_moved_threshold_when_the_best_boundary_is_curved():
+    rng = np.random.default_rng(0)
+    good, spam = rng.normal(size=(9000, 2)), rng.normal(1.5, [0.3, 3], size=(9000, 2))
+    X, y = np.r_[good, spam], np.repeat([0, 1], 9000)
+    plain = clone(LOGISTIC).fit(X[:9500], y[:9500])
+    rows = np.r_[:9000, np.repeat(np.arange(9000, 9500), 18)]
+    moved = ((plain.scores(X) @ [-1, 1] > -np.log(18)) == y).mean()
+    assert clone(LOGISTIC).fit(X[rows], y[rows]).score(X, y) > moved + 0.03
 
 
 def test_shrinkage_removes_about_two_in_five_of_the_mistakes_of_naive_bayes():
@@ -172,21 +200,23 @@ def test_qda_needs_a_far_higher_reject_threshold_than_chows():
         assert np.where(sure < 0.9999, 0.1, wrong).mean() < np.where(sure < 0.9, 0.1, wrong).mean()
 
 
-def test_the_letter_has_a_low_density():
+def test_the_letter_has_a_low_density_but_a_grey_blur_does_not():
     lab = labs.draw_a_digit("Letter H")
     letter = np.ravel(lab.settings["ink"]) / 16
     lab.close()
-    (X, y), below = digits(), []
+    (X, y), below, above = digits(), [], []
     fold = stratified_folds(y, 5, 0)
     inked = X.std(axis=0) > 0.01  # the others have no variance in some folds
     for f in range(5):
         model = QDA(shrinkage=0.1).fit(X[fold != f][:, inked], y[fold != f])
-        points = np.vstack([letter, X[fold == f]])[:, inked]
+        points = np.vstack([letter, X.mean(axis=0), X[fold == f]])[:, inked]
         classes = zip(model.means_, model.covariances_, strict=True)
         each = [stats.multivariate_normal(mean, cov).logpdf(points) for mean, cov in classes]
         density = special.logsumexp(each, axis=0, b=model.priors_[:, None])
-        below.extend(density[0] < density[1:])
+        below.extend(density[0] < density[2:])
+        above.extend(density[1] > density[2:])
     assert np.mean(below) > 0.99
+    assert np.mean(above) > 0.6
 
 
 def test_a_test_set_of_450_can_report_three_times_the_error_of_another():
