@@ -5,6 +5,8 @@ from math import comb
 import numpy as np
 import pytest
 from scipy import optimize, stats
+from scipy.special import expit
+from sklearn.neighbors import KNeighborsClassifier
 
 from bayeslab import LDA, LogisticRegression, compare, kernels, labs, load_dataset
 from bayeslab.chapters.ch10_your_own_data.figures import noise_training_errors
@@ -12,6 +14,18 @@ from bayeslab.learning.lineup import lineup
 from bayeslab.marking import find
 
 pytestmark = pytest.mark.slow
+
+
+def lda_scores(X, y, new):
+    means = np.array([X[~y].mean(axis=0), X[y].mean(axis=0)])
+    centred = X - means[y.astype(int)]
+    w = np.linalg.solve(centred.T @ centred / len(y), means[1] - means[0])
+    return (new - means.mean(axis=0)) @ w + np.log(y.sum() / (~y).sum())
+
+
+def error_in_folds(X, y, fold):
+    folds = (fold == f for f in range(5))
+    return sum(np.sum((lda_scores(X[~h], y[~h], X[h]) > 0) != y[h]) for h in folds) / len(y)
 
 
 def lda_mistakes(X, y, seed=0):
@@ -26,7 +40,28 @@ def tumours():
 @pytest.fixture(scope="module")
 def shuffles(tumours):
     models = {name: lineup()[name] for name in ["LDA", "logistic"]}
-    return [compare(tumours, models=models, seed=seed) for seed in range(20)]
+    return [compare(tumours, models=models, seed=seed) for seed in range(5)]
+
+
+@pytest.fixture(scope="module")
+def many_shuffles(tumours):
+    """Give the truth, and the held-out scores of logistic regression and LDA in 200 shuffles."""
+    rng, y, scores = np.random.default_rng(0), tumours.y == "malignant", np.empty((2, 200, 569))
+    penalty = np.diag(np.r_[0.0, np.ones(30)])
+    for logistic, lda in zip(*scores, strict=True):
+        fold = np.lexsort([rng.random(569), y]).argsort() % 5
+        for held in (fold == f for f in range(5)):
+            X, t = tumours.X[~held], y[~held]
+            Z = (tumours.X - X.mean(axis=0)) / X.std(axis=0)
+            lda[held] = lda_scores(Z[~held], t, Z[held])
+            Z = np.column_stack([np.ones(569), Z])
+            A, w = Z[~held], np.zeros(31)
+            for _ in range(8):
+                q = expit(A @ w)
+                step = np.linalg.solve(A.T * (q - q * q) @ A + penalty, (q - t) @ A + penalty @ w)
+                w = w - step
+            logistic[held] = Z[held] @ w
+    return y, *scores
 
 
 def test_the_cases_worked_by_hand():
@@ -80,26 +115,22 @@ def test_the_tumours_are_separable_though_the_perceptron_stops_too_soon(tumours)
     assert optimize.linprog(np.zeros(31), -signed, -np.ones(569), bounds=(None, None)).success
 
 
-def test_logistic_regression_beats_lda_on_nearly_every_shuffle(tumours, shuffles):
-    significant = 0
-    for results in shuffles:
-        first, second = (results[name].decisions != tumours.y for name in ["logistic", "LDA"])
-        significant += stats.binomtest(sum(first & ~second), sum(first ^ second)).pvalue < 0.05
-    assert significant == 19
+def test_logistic_regression_beats_lda_significantly_in_four_shuffles_of_five(many_shuffles):
+    y, *scores = many_shuffles
+    first, second = (np.array(scores) > 0) != y
+    p = 2 * stats.binom.cdf((first & ~second).sum(axis=1), (first ^ second).sum(axis=1), 0.5)
+    assert np.mean(p < 0.05) == pytest.approx(0.8, abs=0.06)
 
 
-def test_the_first_shuffle_overstates_what_the_losses_gain(shuffles):
-    loss = np.array([[0, 1], [10, 0]])
-    risks = [
-        [(each["logistic"].confusion * loss).sum() / 569 for each in (one, one.with_loss(loss))]
-        for one in shuffles
-    ]
-    assert np.mean(risks, axis=0) == pytest.approx([0.16, 0.14], abs=0.005)
+def test_the_first_shuffle_overstates_what_the_losses_gain(many_shuffles):
+    y, logistic, _ = many_shuffles
+    risks = [np.mean(((expit(logistic) > q) != y) * np.where(y, 10, 1)) for q in (1 / 2, 1 / 11)]
+    assert risks == pytest.approx([0.16, 0.13], abs=0.005)
 
 
 def test_a_leak_through_standardising_is_slight(tumours, shuffles):
     Z, models = stats.zscore(tumours.X), {"leaky": LogisticRegression(1)}
-    for seed, fair in enumerate(shuffles[:5]):
+    for seed, fair in enumerate(shuffles):
         leaky = compare(Z, tumours.y, models=models, seed=seed)["leaky"].error
         assert leaky == pytest.approx(fair["logistic"].error, abs=0.004)
 
@@ -134,3 +165,29 @@ def test_two_species_each_live_on_one_island():
     islands = np.asarray(penguins.X)[:, 1]
     assert set(islands[penguins.y == "Gentoo"]) == {"Biscoe"}
     assert set(islands[penguins.y == "Chinstrap"]) == {"Dream"}
+
+
+def test_intervals_are_too_narrow_on_pure_noise_even_with_many_rows():
+    rng, y, fold = np.random.default_rng(0), np.arange(1000) % 2 == 1, np.arange(1000) % 5
+    errors = np.array([error_in_folds(rng.normal(size=(1000, 2)), y, fold) for _ in range(500)])
+    covered = np.abs(errors - 0.5) < 1.96 * np.sqrt(0.25 / 1000)
+    assert covered.mean() == pytest.approx(0.88, abs=0.03)
+
+
+def test_similar_rows_of_one_patient_leak_unless_they_share_a_fold():
+    rng, patient, errors = np.random.default_rng(0), np.arange(200) // 5, []
+    y = patient % 2 == 1
+    for _ in range(20):
+        X = rng.normal(size=(40, 20))[patient] + 0.3 * rng.normal(size=(200, 20))
+        errors.append([lda_mistakes(X, y).mean(), error_in_folds(X, y, patient % 5)])
+    by_row, by_patient = np.mean(errors, axis=0)
+    assert by_row < 0.3
+    assert by_patient == pytest.approx(0.5, abs=0.06)
+
+
+def test_all_eight_fail_alike_on_a_chessboard_whose_classes_do_not_overlap():
+    X = np.random.default_rng(0).uniform(0, 4, (600, 2))
+    y = X.astype(int).sum(axis=1) % 2
+    results = compare(X, y)
+    assert min(results[name].error for name in results) > 0.4
+    assert compare(X, y, models={"k-NN": KNeighborsClassifier(5)})["k-NN"].error < 0.12

@@ -8,6 +8,7 @@ from scipy.special import expit
 from sklearn.neighbors import KNeighborsClassifier
 
 from bayeslab import LDA, QDA, BayesClassifier, Gaussian
+from bayeslab.chapters.ch11_beyond_the_bell_curve.exercises import MOONS
 from bayeslab.chapters.ch11_beyond_the_bell_curve.labs.neighbours import TRUTH
 
 pytestmark = pytest.mark.slow
@@ -158,3 +159,65 @@ def test_lda_needs_far_less_data_where_its_assumption_holds():
         errors.append([np.mean(fit.predict(X[1000:]) != y[1000:]) for fit in fits])
     lda, neighbours = np.mean(errors, axis=0)
     assert lda < neighbours
+
+
+def test_the_harm_comes_from_useless_features_whether_independent_or_not():
+    rng = np.random.default_rng(0)
+    for seed in range(3):
+        X, y = TRUTH.sample(2200, seed)
+        noise = rng.normal(size=(2200, 49))
+        alone, useless_copies, useful_and_independent = (
+            1 - KNeighborsClassifier(9).fit(Z[:200], y[:200]).score(Z[200:], y[200:])
+            for Z in [
+                X,
+                np.hstack([X, noise[:, :1] + 0.1 * noise[:, 1:]]),
+                np.hstack([X, noise[:, 1:] + 0.7 * y[:, None]]),
+            ]
+        )
+        assert useful_and_independent < alone < useless_copies / 2
+
+
+def test_a_feature_with_the_same_density_in_both_classes_cancels_only_if_independent():
+    tilted = [Gaussian([0, 0], [[1, r], [r, 1]]) for r in (0.9, -0.9)]
+    assert BayesClassifier(tilted).error() == pytest.approx(np.arccos(0.9) / np.pi, abs=1e-3)
+
+
+def test_the_larger_training_set_is_a_little_better_on_average():
+    assert 0.002 < mean_error(9, 200, 20) - mean_error(9, 5000, 5) < 0.015
+
+
+def test_the_bound_stays_exact_for_boxes_and_the_best_power_matters_for_unequal_variances():
+    x = np.arange(-30, 30, 0.01) + 0.005
+    for gap in [1, 3, 6]:
+        a, b = stats.uniform.pdf(x, [[0], [gap]], 7)
+        assert np.sqrt(a * b).sum() == pytest.approx(np.minimum(a, b).sum())
+    a, b = stats.norm.pdf(x, 0, [[0.1], [5]])
+    assert (a**0.2 * b**0.8).sum() < np.sqrt(a * b).sum() / 1.3
+
+
+def test_a_wide_window_does_not_harm_the_decisions_between_two_like_gaussians():
+    rng, x, errors = np.random.default_rng(0), np.arange(-5, 7, 0.05), []
+    for _ in range(30):
+        one, two = (stats.norm.pdf(x, rng.normal(m, 1, (100, 1)), 5).sum(axis=0) for m in (0, 2))
+        errors.append(np.where(two > one, *stats.norm.pdf(x, [[0], [2]])).sum() * 0.05 / 2)
+    assert np.mean(errors) == pytest.approx(stats.norm.cdf(-1), abs=0.005)
+
+
+def test_the_vote_uses_the_class_proportions_of_the_training_set():
+    rng, y = np.random.default_rng(0), np.arange(20_000) % 2
+    for chosen, prior in [(y, 0.5), (rng.random(20_000) < 0.1, 0.1)]:
+        model = KNeighborsClassifier(801).fit(rng.normal(2 * chosen)[:, None], chosen)
+        assert model.predict_proba([[1]])[0, 1] == pytest.approx(prior, abs=0.05)
+
+
+def test_five_neighbours_improve_on_the_arcs_but_stay_above_the_bayes_error():
+    X, y = MOONS.sample(5000, seed=99)
+    posterior = MOONS.predict_proba(X)
+
+    def excess(n, seed):
+        votes = KNeighborsClassifier(5).fit(*MOONS.sample(n, seed)).predict_proba(X)
+        return np.mean(posterior.max(axis=1) - posterior[np.arange(len(y)), votes.argmax(axis=1)])
+
+    few, more, huge = (np.mean([excess(n, s) for s in range(4)]) for n in (50, 200, 20_000))
+    assert few > more
+    assert huge > 0.007
