@@ -10,8 +10,10 @@ from functools import partial
 from html import escape, unescape
 from pathlib import Path
 
+from nbformat.v4 import new_markdown_cell, new_notebook
+
 from bayeslab.app import course
-from bayeslab.app.export import SECONDS_A_LAB, pages, prose, run
+from bayeslab.app.export import SECONDS_A_LAB, markup, pages, run
 
 MANUAL = [Path(__file__).parent.parent / "docs" / name for name in ("reference.md", "your-data.md")]
 COVER = """<article><h1>bayeslab</h1>
@@ -19,37 +21,24 @@ COVER = """<article><h1>bayeslab</h1>
 from recorded frames, with its true numbers. To place points of your own and have the exercises
 checked, run the notebooks.</p>
 <p><label>Search <input type="search" style="font: inherit"></label></p>
-<ul id="found"></ul><ul id="contents">{}</ul></article>"""
-SEARCH = """
-const [box, found] = document.querySelectorAll("input, #found");
-let index;
-box.oninput = async () => {
-  index ??= new Promise((deliver) => document.head.append(
-    Object.assign(document.createElement("script"), { src: "search.js", deliver })));
-  const [sections, words] = [await index, box.value.toLowerCase().match(/\\S+/g)];
-  const hits = sections.filter(([, , text]) => words?.every((word) => text.includes(word)));
-  found.replaceChildren(...hits.slice(0, 40).map(([href, textContent]) => {
-    const item = document.createElement("li");
-    item.append(Object.assign(document.createElement("a"), { href, textContent }));
-    return item;
-  }));
-};"""
+<p role="status"></p><ul id="found"></ul><ul id="contents">{}</ul></article>"""
+SEARCH = Path(__file__).with_name("search.js")
 
 
 def write_page(site: Path, sources: list[Path], seconds: float, path: Path) -> str:
-    at, store = sources.index(path), pages.beside(site)
+    at = sources.index(path)
     links = [(sources[at - 1].stem, "‹ Previous")] * (at > 0) + [("index", "Contents")]
     links += [(following.stem, "Next ›") for following in sources[at + 1 : at + 2]]
     nav = (
         "<nav>" + "".join(f'<a href="{stem}.html">{words}</a>' for stem, words in links) + "</nav>"
     )
     if path.suffix == ".ipynb":
-        html = pages.document(run(path, seconds, quiet=True), path, "page", store, nav)
+        notebook = run(path, seconds, quiet=True)
     else:
-        text = path.read_text(encoding="utf-8")
-        body = f'{nav}<article class="bayeslab-prose">{prose.as_html(text, path.parent)}</article>'
-        html = pages.shell(escape(text.partition("\n")[0].lstrip("# ")), body, store)
-    html = re.sub(r'(<a href="[\w-]+)\.(?:ipynb|md)\b', r"\1.html", html)
+        notebook = new_notebook(cells=[new_markdown_cell(path.read_text(encoding="utf-8"))])
+    html, losses = pages.document(notebook, path, "page", site, nav)
+    if losses:
+        raise RuntimeError(f"{path.name}: {' '.join(losses)}")
     (site / f"{path.stem}.html").write_text(html, encoding="utf-8")
     print(path.stem, flush=True)
     return html
@@ -67,7 +56,7 @@ def sections(name: str, html: str) -> list[list[str]]:
         [
             f"{name}.html#{anchor}",
             " › ".join(dict.fromkeys(map(plain, [parts[0][1], title]))),
-            plain(title + text).lower(),
+            plain(f"{title} {text}"),
         ]
         for anchor, title, text in parts
     ]
@@ -87,7 +76,8 @@ def build(target: Path, seconds: float) -> None:
             f'<li><a href="{page[0][0].partition("#")[0]}">{escape(page[0][1])}</a>'
             for page in index
         )
-        cover = pages.shell("bayeslab", COVER.format("".join(items)), pages.beside(site), SEARCH)
+        search = SEARCH.read_text(encoding="utf-8")
+        cover = pages.shell("bayeslab", COVER.format("".join(items)), markup.Files(site), search)
         (site / "index.html").write_text(cover, encoding="utf-8")
         target.mkdir(parents=True, exist_ok=True)
         for part in site.iterdir():

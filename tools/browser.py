@@ -3,7 +3,6 @@
 import os
 import re
 import secrets
-import shutil
 import socket
 import subprocess
 import sys
@@ -22,15 +21,11 @@ import nbformat
 from PIL import Image
 from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
+from bayeslab.app.export.pdf import find_browser
 from tools.refresh import METADATA
 
 PATIENCE_MS = 120_000
 BAYESLAB = [sys.executable, "-c", "from bayeslab.app.cli import main; main()"]
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-
-
-def find_browser() -> str | None:
-    return next(filter(None, map(shutil.which, _BROWSERS)), None)
 
 
 @contextmanager

@@ -4,6 +4,8 @@ from typing import Any
 
 LAB_OUTPUT = "bayeslab"
 RECORDING = "application/vnd.bayeslab.recording+json"
+VERDICT = "text/vnd.bayeslab.verdict"  # what `check` says, which an export may leave out
+LOSS = "text/vnd.bayeslab.loss"  # why something cannot be exported
 RECORD_FOR = "BAYESLAB_RECORD_FOR"  # set in the kernel of an export: seconds for each lab
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 

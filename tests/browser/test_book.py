@@ -15,6 +15,13 @@ from tools import browser as web
 
 pytestmark = pytest.mark.slow
 HOSTILE = "<img src=x onerror=alert(1)> </script> $5"
+SEARCHES = {
+    "minimax": "Loss and risk",
+    "Neyman-Pearson": "Loss and risk",
+    "naïve": "naive Bayes",
+    "regularization": "Logistic regression",
+    "nearest neighbors": "bell curve",
+}
 OWN_LAB = f"""
 from bayeslab.live import Readout, lab, slider
 
@@ -66,8 +73,13 @@ def test_every_lab_of_the_book_plays(page, book, name):
     path = book / f"{name}.html"
     assert path.stat().st_size < 500_000
     page.goto(path.as_uri())
+    page.wait_for_function("() => !window.MathJax || document.body.dataset.formulas")
     assert "$" not in " ".join(page.locator(".bayeslab-prose > p").all_text_contents())
-    assert not {*"\\&"} & {*"".join(page.locator("math").all_text_contents())}
+    assert page.locator("math :is(merror, [mathcolor=red])").all_text_contents() == []
+    assert "Start with Run" not in page.inner_text("article")
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.set_viewport_size({"width": 1280, "height": 720})
     for link in page.eval_on_selector_all("a[href*='.html']", "all => all.map(a => a.pathname)"):
         assert (book / link.rpartition("/")[2]).exists()
     for holder in page.locator(".recorded").all():
@@ -106,14 +118,36 @@ def test_what_needs_python_says_so(page, book):
 
 def test_the_book_is_searched_and_read_on_a_phone_with_scripts_off(page, browser, book):
     page.goto((book / "index.html").as_uri())
-    page.get_by_label("Search").fill("minimax")
-    expect(page.locator("#found")).to_contain_text("Loss and risk")
+    for words, hit in SEARCHES.items():
+        page.get_by_label("Search").fill("zzzz")
+        expect(page.get_by_role("status")).to_have_text("Nothing found.")
+        page.get_by_label("Search").fill(words)
+        expect(page.locator("#found")).to_contain_text(hit)
     phone = web.new_page(browser, 390, 800, java_script_enabled=False)
     phone.goto((book / "01_two_class_bayes.html").as_uri())
     expect(phone.locator(".still img").first).to_be_visible()
     expect(phone.locator(".still table").first).to_contain_text("%")
     assert phone.locator("article").bounding_box()["width"] <= 390
+    phone.goto((book / "reference.html").as_uri())
+    assert phone.evaluate("document.documentElement.scrollWidth") <= 390
     phone.context.close()
+
+
+def test_the_workbenchs_table_belongs_to_the_settings_shown(page, book):
+    page.goto((book / "10_your_own_data.html").as_uri())
+    holder = page.locator(".recorded", has_text="cross-validation on").first
+    lab, table = woken(holder), holder.locator("> .output")
+    shown = set()
+    for preset in ["Cautious", "↺ Reset"]:
+        lab.click(preset)
+        live = eval(lab.root.locator(".bayeslab-code").input_value().split("; ")[-1])
+        error = f"{100 * live.results['logistic'].error:.1f}"
+        expect(table.locator("tr", has_text="logistic").locator("td").first).to_contain_text(error)
+        shown.add(error)
+        live.close()
+    assert len(shown) == 2
+    lab.click("Hide answer")
+    expect(table).to_have_text("")
 
 
 @pytest.mark.parametrize("form", ["page", "slides", "handout"])
@@ -133,7 +167,7 @@ def test_a_notebook_of_ones_own_in_each_form(page, tmp_path, form):
         assert "at one" in texts[-1]
         return
     page.goto(target.as_uri())
-    assert page.locator("math").count() == 1
+    expect(page.locator("math")).to_have_count(1)
     if form == "handout":
         expect(page.locator(".still")).to_contain_text(HOSTILE)
         assert page.locator(".room").count() == 1
@@ -150,7 +184,8 @@ def test_a_chapters_handout_holds_no_solution(tmp_path):
     assert export("1", tmp_path / "1.html", "--as", "handout").returncode == 0
     html = (tmp_path / "1.html").read_text(encoding="utf-8")
     assert "Exercise" in html
-    assert not any(word in html for word in ("<details", "Solution", "Hint 1", "<script"))
+    text = html.partition("<article")[2].partition("</article>")[0]
+    assert not any(word in text for word in ("<details", "Solution", "Hint 1", "not answered"))
 
 
 @pytest.mark.parametrize(

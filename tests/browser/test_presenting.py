@@ -3,6 +3,7 @@ import sys
 import time
 
 import nbformat
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -152,4 +153,34 @@ def test_the_command_opens_a_browser_on_the_course_even_if_that_is_slow(
             expect(page.get_by_role("heading", name="Start here")).to_be_visible()
             page.wait_for_timeout(3000)
             assert "news" not in page.inner_text("body")
+        page.context.close()
+
+
+def test_a_reloaded_or_closed_page_ends_its_kernel_and_tables_can_be_read(browser, tmp_path):
+    notebook = web.write_notebook(
+        tmp_path / "own.ipynb",
+        nbformat.v4.new_markdown_cell("Put formulas between `$$` signs.\n\n| a |\n| - |\n| 1 |"),
+        nbformat.v4.new_code_cell("import pandas as pd\npd.DataFrame({'b': [2]})"),
+    )
+    with web.presenter(str(notebook)) as server:
+
+        def kernels_come_to(count):
+            deadline = time.monotonic() + 30
+            while len(psutil.Process(server.process.pid).children()) != count:
+                assert time.monotonic() < deadline, f"never {count} kernels"
+                time.sleep(0.2)
+
+        page = web.new_page(browser)
+        page.goto(f"{server.url}/?token={server.token}")
+        for _ in range(2):
+            page.locator("body[data-screen]").wait_for()
+            page.reload()
+        expect(page.locator(SHOWN)).to_contain_text("$$")
+        sizes = page.eval_on_selector_all(
+            "td", "all => all.map((c) => getComputedStyle(c).fontSize)"
+        )
+        assert len(sizes) == 2 and all(float(size.removesuffix("px")) >= 24 for size in sizes)
+        kernels_come_to(1)
+        page.close(run_before_unload=True)
+        kernels_come_to(0)
         page.context.close()

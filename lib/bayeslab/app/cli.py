@@ -14,12 +14,12 @@ from bayeslab.app.launcher import open_course
 
 _USAGE = """bayeslab [--dir DIR] [JUPYTER FLAGS]
        bayeslab present N|FILE.ipynb [--dir DIR] [VOILA FLAGS]
-       bayeslab export N|FILE.ipynb -o OUT.html [--as page|slides|handout]
+       bayeslab export N|FILE.ipynb -o OUT.html|OUT.pdf [--as page|slides|notes|handout]
        bayeslab copy DIR"""
 _COMMANDS = """commands:
   (none)      open the course in JupyterLab, at the start page
   present N   project chapter N, or a notebook of your own: already run, with its code hidden
-  export N    write chapter N, or a notebook of your own, as one web page whose labs play
+  export N    write chapter N, or a notebook of your own, as one web page whose labs play, or a PDF
   copy DIR    write the notebooks to DIR, and open nothing
 
 A notebook that you have changed is never overwritten.
@@ -77,10 +77,8 @@ def _parser(command: str | None) -> argparse.ArgumentParser:
         parser.add_argument("folder", metavar="DIR", type=Path)
         return parser
     if command == "export":
-        parser.add_argument("-o", "--output", metavar="OUT.html", type=Path, required=True)
-        parser.add_argument(
-            "--as", dest="form", choices=["page", "slides", "handout"], default="page"
-        )
+        parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
+        parser.add_argument("--as", dest="form", choices=["page", "slides", "notes", "handout"])
     if command in ("present", "export"):
         parser.add_argument("chapter", metavar="N", help="a chapter's number, or a notebook's file")
     where = f"where your notebooks are kept (default: {course.USUAL_FOLDER})"
@@ -96,10 +94,15 @@ def _notebook(asked_for: str, folder: Path | None) -> Path:
 
     path = Path(asked_for).expanduser().absolute()
     try:
-        nbformat.read(path, as_version=4)
+        metadata = nbformat.read(path, as_version=4).metadata
     except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
         reason = error.strerror if isinstance(error, OSError) else "it is not a notebook"
         raise CourseError(f"cannot read {asked_for}: {reason}") from None
+    language = metadata.get("kernelspec", {}).get("language")
+    language = language or metadata.get("language_info", {}).get("name", "python")
+    if "python" not in language.lower():
+        article = "an" if language.upper() == "R" or language[0] in "aeiouAEIOU" else "a"
+        raise CourseError(f"{asked_for} is {article} {language} notebook; only Python can be run")
     return path
 
 

@@ -34,6 +34,7 @@ class Host(NamedTuple):
 
     moved: Callable[[], None]  # called after each frame
     rested: Callable[[], None]  # called once the hand has come to rest
+    tables: Callable[[], list[Message]]  # its own results for the settings, which an export shows
 
 
 class LiveLab(Channel):
@@ -249,11 +250,15 @@ class LiveLab(Channel):
         tables = [
             {"title": "", "head": [], "body": said["numbers"]},
             *filter(None, [said["table"]]),
+            *self._host_tables(),
         ]
         head = {"about": self.about, "hidden": self._hide_answer}
         frames = Recording(self._panel, self._photograph, seconds).packed(head) if seconds else ""
         shown = {"tables": tables, "caption": said["caption"], "hidden": self._hide_answer}
-        return self.about | stills | shown | {"frames": frames, "more": []}
+        return self.about | stills | shown | {"frames": frames}
+
+    def _host_tables(self) -> list[Message]:
+        return self._host.tables() if self._host else []
 
     def _photograph(self) -> tuple[Message, list[Stroke], list[Stroke]]:
         """Draw one frame of a recording, with its answer and without."""
@@ -264,6 +269,7 @@ class LiveLab(Channel):
             veiled = self._figure.record(True) if drawn.strokes else []
         answers = {name for name, each in self._gestures.handles.items() if each.answer}
         frame = self._described(drawn, False) | {"travel": self._gestures.travel()}
+        frame["tables"] = self._host_tables()
         frame["veiled"] = {
             "readout": as_json(drawn.readout, hidden=True),
             "handles": [each for each in drawn.handles if each[0] not in answers],

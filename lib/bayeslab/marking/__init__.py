@@ -1,8 +1,10 @@
 """Exercises that check themselves. Their worked solutions are folded away in the notebooks."""
 
+import os
 from typing import Any
 
 from bayeslab import _folders
+from bayeslab._saving import RECORD_FOR, VERDICT
 from bayeslab.marking.exercise import UNANSWERED, Exercise, with_blanks
 
 
@@ -18,7 +20,13 @@ def check(exercise: str | Exercise, answer: Any) -> None:
     verdict, unfinished = find(exercise).verdict(answer), with_blanks(answer)
     if verdict == UNANSWERED and unfinished and unfinished is not answer:
         verdict = f"not answered yet. It uses {unfinished.__name__}, which still has a ... in it."
-    print(f"Exercise{f' {name}' if name else ''}: {verdict}")
+    said = f"Exercise{f' {name}' if name else ''}: {verdict}"
+    if RECORD_FOR in os.environ:
+        from IPython.display import publish_display_data  # slow to import, so only when needed
+
+        publish_display_data({"text/plain": said, VERDICT: verdict})
+    else:
+        print(said)
 
 
 def find(exercise: str | Exercise) -> Exercise:

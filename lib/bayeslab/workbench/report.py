@@ -99,7 +99,12 @@ def pipeline(data: Dataset, alpha: float, fills: bool) -> list[str]:
     ]
 
 
-def table(shown: dict[str, Any]) -> dict[str, Any]:
+def title(results: Comparison, dim: int) -> str:
+    features = f"all {dim} features" if dim > 2 else ["one feature", "both features"][dim - 1]
+    return f"{results.fold.max() + 1}-fold cross-validation on {features}"
+
+
+def table(results: Comparison, dim: int) -> dict[str, Any]:
     """Give what the report shows, for a page with no kernel."""
-    body = [[row["name"], *row.get("cells", [""] * 2)[:2], row["note"]] for row in shown["rows"]]
-    return {"title": shown["title"], "head": ["", "error", "95 % interval", ""], "body": body}
+    body = [[row["name"], *row.get("cells", [""] * 2)[:2], row["note"]] for row in rows(results)]
+    return {"title": title(results, dim), "head": ["", "error", "95 % interval", ""], "body": body}

@@ -175,7 +175,7 @@ class Workbench(widgets.VBox):
         """Nothing changes until the new figure has been drawn."""
         models = self._models
         lab = by_hand.lab_for(models) if source is None else projection.lab_for(source.data, models)
-        host = Host(self._outdate, self._refresh)
+        host = Host(self._outdate, self._refresh, self._tables)
         figure = LiveLab(lab, settings, hide, host, self._reopening)
         former, self._frame.children = self._frame.children, [figure]
         for old in former:
@@ -286,15 +286,19 @@ class Workbench(widgets.VBox):
             if not self._is_known():  # this stands if the work is interrupted
                 stale = {"title": _OUTDATED, "outdated": True, "waiting": True}
                 self._report.show(shown | self._report.shown | stale)
-            results, d = self.results, len(data.features)
+            results = self.results
             shown |= {"rows": report.rows(results), "csv": results.to_csv(), "code": self.code()}
-            features = f"all {d} features" if d > 2 else ["one feature", "both features"][d - 1]
-            shown["title"] = f"{results.fold.max() + 1}-fold cross-validation on {features}"
-            shown["note"] = results.note
+            shown |= {"title": report.title(results, len(data.features)), "note": results.note}
         else:
             shown["title"] = f"Cross-validating {len(data.y):,} rows takes a while"
             shown["waiting"] = not self._job
         self._report.show(shown)
+
+    def _tables(self) -> list[Message]:
+        """Give the comparison for an exported page, unless it would keep each frame waiting."""
+        if len(self._current_loss()) < 2 or not (self._is_known() or self._is_quick()):
+            return []
+        return [report.table(self.results, len(self.data.features))]
 
     def _options(self) -> dict[str, Any]:
         """Give the arguments of `compare` that are not its defaults."""
@@ -320,7 +324,6 @@ class Workbench(widgets.VBox):
         """Give the whole workbench where there is a kernel, and else its figure as a still."""
         bundle, metadata = self.lab._repr_mimebundle_(**options)
         if RECORDING in bundle:
-            bundle[RECORDING]["more"] = [report.table(self._report.shown)]
             return bundle, metadata
         view = bundle[WIDGET_VIEW] | {"model_id": self.model_id}
         return bundle | {WIDGET_VIEW: view, "text/plain": repr(self)}, metadata

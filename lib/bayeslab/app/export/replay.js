@@ -7,8 +7,8 @@ const NEEDS_PYTHON = "This page plays recorded frames, and that needs Python. "
 class Channel {
   restingState = "recorded";
 
-  constructor({ recording }, hear) {
-    Object.assign(this, recording, { hear, frame: recording.frames[0], count: 0 });
+  constructor({ recording, showTables }, hear) {
+    Object.assign(this, recording, { hear, showTables, frame: recording.frames[0], count: 0 });
   }
 
   ask(request, resolve) {
@@ -25,6 +25,7 @@ class Channel {
       parts.reduce((at, part) => (bytes.set(part.bytes, at), at + part.bytes.length), 0);
       news.fresh = news.order.map((serial, i) => [serial, ...parts[i].head]);
       this.hear(news, [new DataView(bytes.buffer)]);
+      this.showTables(this.hidden ? [] : news.tables);
       resolve(news);
     });
   }
@@ -88,6 +89,35 @@ async function wake(holder) {
     : holder.querySelector("script").textContent;
   const recording = await unpackRecording(packed);
   const still = holder.querySelector(".still");
-  render({ model: { recording, get: () => recording.about }, el: add(holder, "div") });
-  still.remove();
+  const [el, below] = [add(holder, "div"), add(holder, "div", "output")];
+  const showTables = (tables) => below.replaceChildren(...tables.map(asTable));
+  render({ model: { recording, showTables, get: () => recording.about }, el });
+  still.classList.add("for-print");
+}
+
+function asTable({ title, head, body }) {
+  const table = document.createElement("table");
+  add(table, "caption", "", { textContent: title });
+  for (const cells of body.length ? [head, ...body] : []) {
+    const row = add(table, "tr");
+    cells.forEach((textContent, i) => add(row, cells === head || !i ? "th" : "td", "", { textContent }));
+  }
+  return table;
+}
+
+function wakeInView() {
+  const watcher = new IntersectionObserver((entries) => {
+    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+      watcher.unobserve(target);
+      wake(target);
+    }
+  }, { rootMargin: "200px" });
+  document.querySelectorAll(".recorded").forEach((holder) => watcher.observe(holder));
+}
+
+// For slides, which also have screens.js.
+async function projectRecorded() {
+  await Promise.all([window.MathJax?.startup.promise, ...all(".recorded").map(wake)]);
+  await new Promise(setTimeout);
+  project(all(".bayeslab-cell"));
 }

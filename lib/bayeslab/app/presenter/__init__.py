@@ -50,10 +50,13 @@ class Voila(app.Voila):  # flags such as --port find their class by this name
 
 def _guarded(kind: Any) -> type:
     async def prepare(self: Any) -> None:
-        if not await ensure_async(self.identity_provider.get_user(self)):
+        self.current_user = await ensure_async(self.identity_provider.get_user(self))
+        if not self.current_user:
             self.set_status(403)
             raise Finish("Open the whole address that bayeslab printed, with its token.")
         await ensure_async(kind.prepare(self))
+        # Reading this sets a cookie, without which a closing page may not end its kernel.
+        _ = self.xsrf_token
 
     bases = (kind,) if issubclass(kind, JupyterHandler) else (kind, JupyterHandler)
     return type(
@@ -67,6 +70,8 @@ def present(notebook: Path, flags: list[str]) -> None:
     ours = ["--template=bayeslab", "--Voila.auto_token=True", "--show_tracebacks=True"]
     ours.append("--VoilaExecutor.allow_errors=True")  # one broken cell must not end the lecture
     ours.append("--Voila.kernel_websocket_connection_class=bayeslab.app.server.PromptConnection")
+    # A page ends its own kernel, unless it crashed or was closed before it had loaded.
+    ours.append("--MappingKernelManager.cull_idle_timeout=300")
     if "--debug" not in flags:
         ours.append("--Voila.log_level=ERROR")
     Voila.first = notebook.name

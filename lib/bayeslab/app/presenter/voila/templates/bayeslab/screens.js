@@ -3,7 +3,7 @@
 const FORWARD = ["PageDown", "ArrowRight", "ArrowDown", " "];
 const BACK = ["PageUp", "ArrowLeft", "ArrowUp"];
 const HEADINGS = "h1, h2, h3";
-const MATHS = "mjx-container[display], math[display=block]";
+const MATHS = "mjx-container[display]";
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const make = (parent, tag, properties) => Object.assign(parent.appendChild(document.createElement(tag)), properties);
@@ -22,7 +22,7 @@ function abridge(cell) {
 function keepTogether(prose) {
   const texts = document.createTreeWalker(prose, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) texts.currentNode.data = texts.currentNode.data.replace(/(\d) (?=[%°])/g, "$1\u00a0");
-  for (const formula of all("mjx-container, math", prose)) {
+  for (const formula of all("mjx-container", prose)) {
     const after = formula.nextSibling;
     if (formula.matches(MATHS) || !/^[.,:;?]/.test(after?.data ?? "")) continue;
     after.splitText(1);

@@ -5,7 +5,8 @@ function stillToCome(page) {
   const waiting = all("script[type='application/vnd.voila.cell-output+json']", page);
   const [labs, painted] = ["[data-lab]", ".bayeslab-figure:not([data-frame='0'])"].map((css) => all(css, page).length);
   if (painted < labs) return `Starting the labs: ${painted} of ${labs}…`;
-  const rawMaths = all(".jp-RenderedMarkdown p", page).some((p) => /\$\$|\$\\/.test(p.textContent));
+  const words = (p) => [...p.childNodes].map((node) => node.data ?? "").join(""); // not code
+  const rawMaths = all(".jp-RenderedMarkdown p", page).some((p) => /\$\$[^$]+\$\$|\$\\[^$]+\$/.test(words(p)));
   return waiting.length || rawMaths ? "Setting the text…" : "";
 }
 
