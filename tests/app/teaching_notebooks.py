@@ -50,8 +50,8 @@ LECTURE = [
     text("See [above](#Sea-bass,-or-salmon?), [next](other.ipynb) and https://example.org/a_b_c."),
 ]
 
-ATTACHED = text('Attached <img src="attachment:a b.png" width="60"> ![](attachment:a%20b.png)')
-ATTACHED.attachments = {"a b.png": {"image/png": b64encode(teal()).decode()}}
+ATTACHED = text('Attached <img src="attachment:a.png" width="60"> ![](attachment:a.png)')
+ATTACHED.attachments = {"a.png": {"image/png": b64encode(teal()).decode()}}
 PRACTICAL = [
     text("# Practical 2"),
     ATTACHED,

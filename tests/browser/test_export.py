@@ -23,8 +23,9 @@ CONTENT = """(roots) => {
   };
   const tree = (node) => {  // versions of MathJax differ in how they wrap things
     const inside = node.data?.trim() ?? [...node.childNodes].map(tree).join("");
-    if (inside === "\\u2061") return "";  // the invisible sign for applying a function
-    return /^(#text|mstyle|mrow)$/.test(node.nodeName) ? inside : `${node.localName}(${inside})`;
+    if (node.localName === "mo" && inside === "\\u2061") return "";  // it cannot be seen
+    return /^(#text|mtext|mstyle|mrow)$/.test(node.nodeName) ? inside
+      : `${node.localName}(${inside})`;
   };
   return {
     text: roots.map(words).filter(Boolean),

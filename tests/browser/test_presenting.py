@@ -170,7 +170,7 @@ def test_a_reloaded_or_closed_page_ends_its_kernel_and_tables_can_be_read(browse
                 assert time.monotonic() < deadline, f"never {count} kernels"
                 time.sleep(0.2)
 
-        page = web.new_page(browser)
+        page = browser.new_context().new_page()  # the context outlives it, as a browser does a tab
         page.goto(f"{server.url}/?token={server.token}")
         for _ in range(2):
             page.locator("body[data-screen]").wait_for()
