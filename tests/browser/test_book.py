@@ -76,7 +76,7 @@ def test_every_lab_of_the_book_plays(page, book, name):
     page.wait_for_function("() => !window.MathJax || document.body.dataset.formulas")
     assert "$" not in " ".join(page.locator(".bayeslab-prose > p").all_text_contents())
     assert page.locator("math :is(merror, [mathcolor=red])").all_text_contents() == []
-    assert "Start with Run" not in page.inner_text("article")
+    assert "Run All" not in page.inner_text("article")
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     page.set_viewport_size({"width": 1280, "height": 720})

@@ -13,8 +13,9 @@ from bayeslab.app.export.outputs import CODE, OURS, OUTPUT, PROSE, Part, as_part
 
 ON_PAPER = ("notes", "handout")
 # Where there is no kernel, the course's instruction to run the chapter makes no sense.
-_RUN_ALL = re.compile(r"Start\s+with\s+\*\*Run\s+▸\s+Run\s+All\s+Cells\*\*\.")
+_RUN_ALL = re.compile(r"[^.\n]*\*\*Run ▸ Run All Cells\*\*[^.\n]*\.")
 _ONLY_OPENS_A_LAB = re.compile(r"(from .*\s+)*labs\.\w+\((?!Bayes).*\)\s*")
+_LINES_TO_ANSWER = 4
 _highlighted = Highlight2HTML("ipython3")
 
 
@@ -83,7 +84,7 @@ class Cell:
             for kind, html in self.parts
         )
         if self.has_room:
-            html += '<div class="room"></div>'
+            html += f'<div class="room">{"<hr>" * _LINES_TO_ANSWER}</div>'
         marks = f'data-slide="{escape(self.slide_type)}"'
         if "brief" in self.tags:
             marks += " data-brief"
