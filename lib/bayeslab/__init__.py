@@ -29,7 +29,9 @@ if TYPE_CHECKING:
     from bayeslab.theory.any_rule import as_rule as as_rule
     from bayeslab.theory.bayes import BayesClassifier as BayesClassifier
     from bayeslab.theory.densities import Categorical as Categorical
+    from bayeslab.theory.densities import Independent as Independent
     from bayeslab.theory.densities import Mixture as Mixture
+    from bayeslab.theory.formula import Density as Density
     from bayeslab.theory.gaussian import Gaussian as Gaussian
     from bayeslab.theory.rules import LinearRule as LinearRule
     from bayeslab.theory.rules import ThresholdRule as ThresholdRule
@@ -38,6 +40,8 @@ _HOMES = {
     "Gaussian": "theory.gaussian",
     "Mixture": "theory.densities",
     "Categorical": "theory.densities",
+    "Independent": "theory.densities",
+    "Density": "theory.formula",
     "BayesClassifier": "theory.bayes",
     "ThresholdRule": "theory.rules",
     "LinearRule": "theory.rules",

@@ -10,6 +10,7 @@ from bayeslab.explore.setup import Setup, contender
 from bayeslab.explore.source import models_source, problem_source
 from bayeslab.live import lab
 from bayeslab.live.view import LiveLab
+from bayeslab.plots import style
 from bayeslab.theory.bayes import BayesClassifier
 
 
@@ -64,13 +65,15 @@ class Explorer(LiveLab):
             reuse_axes=True,
         )
         def explore(axes: Any, **settings: Any) -> Any:
-            return picture.draw(axes, setup, setup.problem(settings), settings)
+            with style.coloured_as(setup.names):
+                return picture.draw(axes, setup, setup.problem(settings), settings)
 
         self._setup = setup
         settings = {**explore.implied_by(settings), **settings}
         super().__init__(explore, settings, hide_answer, opening=opening)
 
     @property
-    def problem(self) -> BayesClassifier:
+    def problem(self) -> Any:
         """Give the classifier as it now stands."""
-        return self._setup.problem(self.settings)
+        settings = self.settings
+        return self._setup.best_rule(self._setup.problem(settings), settings)

@@ -18,7 +18,7 @@ from bayeslab.theory.gaussian import Gaussian
 
 Settings = Mapping[str, Any]
 _UNIT = re.compile(r"(?<=\S)(?:, | [(\[])")  # where it begins in "mass, g" or "mass (g)"
-_MOST_BARS_TO_EDIT = 8
+_MOST_BARS_TO_EDIT, _MOST_FACTORS = 8, 6
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,9 @@ def share(label: str, value: float) -> Parameter:
 
 @dataclass
 class Part:
-    """This is a class, or one component of a mixture. `parameters` are keyed by their settings'
-    names.
+    """This is a class, or one of its components or independent features.
+
+    `parameters` are keyed by their settings' names.
     """
 
     k: int
@@ -84,6 +85,12 @@ class Part:
 
 
 def parts_of(k: int, name: str, density: Any, view: Array, features: list[str]) -> Iterator[Part]:
+    if 0 < len(density.factors) <= _MOST_FACTORS:
+        for j, (factor, feature) in enumerate(zip(density.factors, features, strict=True)):
+            part = _part(Part(k, f"{name}, {feature}", factor), f"{k + 1}_{j + 1}", view[[j]], [])
+            part.moves, part.widens = [], []  # it has sliders, but no place in the plane
+            yield part
+        return
     if not isinstance(density, Mixture):
         yield _part(Part(k, name, density), f"{k + 1}", view, features)
         return

@@ -1,8 +1,8 @@
 """One frame of `explore`: the problem, the models fitted to a sample of it, and the numbers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,19 +10,19 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bayeslab.explore import parameters
+from bayeslab.explore.measures import measures
 from bayeslab.explore.parameters import Settings
-from bayeslab.explore.setup import BAYES, Contender, Setup
+from bayeslab.explore.setup import BAYES, RISK_VIEW, Contender, Setup
 from bayeslab.lab_parts.handles import lift_prior, lift_weight, peak_handle, plane_probe, slide_by
 from bayeslab.lab_parts.panels import fit_top
-from bayeslab.live import ImpossibleSetting, Readout, Table, handle, is_dragged, keep, steady_view
+from bayeslab.live import ImpossibleSetting, Readout, handle, is_dragged, keep, steady_view
 from bayeslab.marking.guard import Failed, guarded
 from bayeslab.numerics.by_name import true_places
 from bayeslab.numerics.checks import Array
 from bayeslab.numerics.errors import NoExactMethod
-from bayeslab.plots import cases, classes, line, marks, plane, problem, roc, style
+from bayeslab.plots import cases, classes, lattice, line, marks, plane, problem, roc, style
 from bayeslab.plots.wording import (
     distinct_names,
-    percent,
     printable,
     significant,
     small,
@@ -30,6 +30,7 @@ from bayeslab.plots.wording import (
 )
 from bayeslab.theory.any_rule import AnyRule, as_rule
 from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.theory.boundary import NoEquation
 from bayeslab.theory.sampling import training_set
 from bayeslab.theory.scoring import Rule
 
@@ -52,17 +53,21 @@ def description(setup: Setup) -> str:
 def panels(setup: Setup, figure: Figure, arrangement: Any) -> Any:
     (view, *pair), truth = arrangement, setup.original
     columns = [setup.features.index(name) for name in pair] if truth.dim > 2 else range(truth.dim)
-    if truth.dim == 1 and view != "ROC curve":
+    is_square = view in ("ROC curve", RISK_VIEW)
+    if truth.dim == 1 and not is_square:
         main, side = figure.subplots(2, 1, sharex=True, height_ratios=[2.2, 1])
     else:
-        main, side = figure.subplots(1, 2, width_ratios=[1.3 if view == "ROC curve" else 3.2, 1])
-    problem.frame(
-        main, setup.view[list(columns)], [setup.drawn_features[j] for j in columns], truth
-    )
+        main, side = figure.subplots(1, 2, width_ratios=[1.3 if is_square else 3.2, 1])
+    seen = truth.marginal(columns) if len(set(columns)) == len(columns) else None
+    problem.frame(main, setup.view[list(columns)], [setup.drawn_features[j] for j in columns], seen)
     if truth.dim > 2:
         main.set_title(f"the best rule for these 2 of the {truth.dim} features")
     if view == "ROC curve":
         roc.roc_panel(side)
+    elif view == RISK_VIEW:
+        side.set(xlim=(0, 1), xticks=[0, 0.5, 1], title="risk")
+        side.set_xlabel(f"P({setup.drawn_names[0]})", parse_math=False)
+        side.set_box_aspect(1)
     elif truth.dim == 1:
         side.set_xlabel(main.get_xlabel(), parse_math=False)
         main.set_xlabel("")
@@ -131,8 +136,9 @@ class _Guarded(AnyRule):
 def draw(axes: Any, setup: Setup, truth: BayesClassifier, settings: Settings) -> Readout:
     n, seed = round(settings.get("n", 40)), settings.get("sample", 1)
     made = {each.name: rule_of(each, truth, n, seed) for each in setup.current_contenders()}
-    rules = {name: rule for name, rule in made.items() if isinstance(rule, Rule)} | {BAYES: truth}
-    shaded = rules.get(settings.get("shade", BAYES), truth) if truth.dim < 3 else truth
+    rules = {name: rule for name, rule in made.items() if isinstance(rule, Rule)}
+    rules[BAYES] = best = setup.best_rule(truth, settings)
+    shaded = rules.get(settings.get("shade", BAYES), best) if truth.dim < 3 else best
     sample = sample_of(truth, n, seed)
     try:
         drawn = (sample[0][:_MOST_DRAWN], sample[1][:_MOST_DRAWN]) if setup.learns else None
@@ -140,26 +146,34 @@ def draw(axes: Any, setup: Setup, truth: BayesClassifier, settings: Settings) ->
             axes, setup, truth, rules, shaded, drawn, settings
         )
         if settings["view"] == "ROC curve":
-            _roc(axes[1], truth)
+            _roc(axes[1], truth, best)
+        if settings["view"] == RISK_VIEW:
+            _risk_against_prior(axes[1], truth)
         more, remark = setup.remark(axes[0], truth, made, sample)
     except Failed as reason:
         raise ImpossibleSetting(f"A model could not be drawn: {reason}") from None
 
     whose = next(name for name, rule in rules.items() if rule is shaded)
-    measures, table = _measures(truth, shaded, whose, setup, made)
+    measured, table = measures(truth, best, shaded, whose, setup, made)
     said = [*_caption(setup, truth, whose, settings), remark]
-    return Readout(more | measures | ({} if made else numbers), " ".join(said).strip(), table)
+    return Readout(more | measured | ({} if made else numbers), " ".join(said).strip(), table)
 
 
 def _caption(setup: Setup, truth: BayesClassifier, whose: str, settings: Settings) -> Iterator[str]:
+    has_shading = not (truth.actions or lattice.is_needed(truth))
     if truth.dim > 2:
-        yield "Shaded: the error of the best rule for these two features."
+        if has_shading:
+            yield "Shaded: the error of the best rule for these two features."
         yield f"The numbers are for all {truth.dim} features."
-    elif settings.get("show_truth", True):
+    elif has_shading and settings.get("show_truth", True):
         shading = "Hatched" if truth.dim == 1 else "Shaded"
         yield f"{shading}: the error ({whose})." if setup.contenders else f"{shading}: the error."
-    if truth.has_costs and "loss" in setup.hidden(settings):
+    if lattice.is_needed(truth):
+        yield "Dots: a sample, scattered within their cells."
+    if truth.has_costs and "loss" in setup.hidden(settings) and setup.size_limit is None:
         yield "The losses are under “adjust”."
+    if truth.class_count == 2 == len(setup.drawn_decisions) and not setup.contenders:
+        yield from _equation(setup.best_rule(truth, settings))
     if truth.class_count > 2:
         yield f"Priors: {', '.join(small(p) for p in truth.priors)}."
     if setup.learns and round(settings["n"]) > _MOST_DRAWN:
@@ -168,69 +182,13 @@ def _caption(setup: Setup, truth: BayesClassifier, whose: str, settings: Setting
     yield from stand_ins_explained(setup.drawn_features, setup.features)
 
 
-def _measures(
-    truth: BayesClassifier, shaded: Rule, whose: str, setup: Setup, made: dict[str, Any]
-) -> Any:
-    """With one feature they are quick. Otherwise they wait for the hand to rest."""
-    costed, confusion = truth.has_costs, cache(partial(_confusion, truth))
-
-    def expected(rule: Rule, weights: Any) -> tuple[float, int]:
-        matrix, digits = confusion(rule)
-        terms = truth.priors[:, None] * weights[:, : matrix.shape[1]] * matrix
-        cancelled = abs(terms.sum()) <= 1e-12 * np.abs(terms).sum()  # rewards may cancel losses
-        return 0.0 if cancelled else float(terms.sum()), digits
-
-    def measure(rule: Any, weights: Any, wording: Callable[[float, int], str], least: bool) -> str:
-        """With `least`, no rule does better than Bayes', so no estimate may seem to."""
-        if isinstance(rule, str):
-            return "failed"
-        try:
-            value, digits = expected(rule, weights)
-        except Failed:
-            return "failed"
-        if digits > 1:
-            return wording(value, digits)
-        step = 10.0 ** (min(np.floor(np.log10(np.abs(weights).max() or 1)), 0) - 3)
-        value, (floor, floor_digits) = round(value / step) * step, expected(truth, weights)
-        if least and rule is not truth and rule._reject in (None, truth.reject) and value < floor:
-            value, digits = floor, floor_digits
-        return f"< {wording(step, 1)}" if 0 <= value < step else f"≈ {wording(value, digits)}"
-
-    def error(rule: Any) -> Callable[[], str]:
-        return partial(measure, rule, truth.costs(losses=False), percent, not costed)
-
-    def cost(rule: Any) -> Callable[[], str]:
-        return partial(measure, rule, truth.losses(truth), lambda r, d: significant(r, d + 2), True)
-
-    def cells() -> list[list[str]]:
-        matrix, digits = confusion(shaded)
-        return [[f"{100 * share:.{min(digits, 1)}f}" for share in row] for row in matrix]
-
-    found = {f"true error, {name}": error(rule) for name, rule in made.items()}
-    found[("Bayes rule's error" if costed else "Bayes error") if made else "error Pₑ"] = error(
-        truth
-    )
-    if costed:
-        found |= {f"risk, {name}": cost(rule) for name, rule in made.items()}
-        found["Bayes risk" if made else "risk r"] = cost(truth)
-    columns = setup.drawn_names if shaded._reject is None else [*setup.drawn_names, "reject"]
-    title = f"{whose if made else 'confusion'} (%): row = truth, column = decision"
-    table = Table(title, setup.drawn_names, columns, cells)
-    if truth.dim > 1 or made:
-        return found, table if len(made) < 2 else None
-    return {name: value() for name, value in found.items()}, Table(
-        table.title, setup.drawn_names, columns, cells()
-    )
-
-
-def _confusion(truth: BayesClassifier, rule: Rule) -> tuple[Any, int]:
-    """Give the confusion matrix, and how many decimals of a percentage its method earns."""
-    try:
-        return rule.confusion(truth), 1 if isinstance(rule, AnyRule) and truth.dim > 1 else 2
-    except NoExactMethod:
-        count = truth.class_count + (rule._reject is not None)
-        draws = (rule.predict(each.sample(200_000, k)) for k, each in enumerate(truth.densities))
-        return np.array([np.bincount(each, minlength=count) / len(each) for each in draws]), 1
+def _equation(rule: Rule) -> Iterator[str]:
+    """Give the boundary, if it has an equation that is short enough to read."""
+    if isinstance(rule, BayesClassifier) and rule.reject is None and not rule.densities[0].text:
+        with suppress(NoEquation):
+            found = rule.boundary()
+            if found.shape != "none" and len(written := found.equation()) < 100:
+                yield f"Boundary ({found.shape}): {written}."
 
 
 def _line(
@@ -258,7 +216,7 @@ def _line(
         for row, name in enumerate([*(each.name for each in setup.contenders), BAYES]):
             if name in rules:
                 own = cuts if rules[name] is shaded else problem.stretches(main, truth, rules[name])
-                line.band(side, own, row, setup.drawn_names)
+                line.band(side, own, row, setup.drawn_decisions)
         return {}
 
     probe = settings["probe"]
@@ -290,7 +248,7 @@ def _line(
         listed.append("…")
     shown = "; ".join(listed).replace("-", "−") if len(every) else "none"
     return ({} if truth.densities[0].text else {"thresholds": shown}) | _at_probe(
-        setup, truth, [probe]
+        setup, truth, rules[BAYES], [probe]
     )
 
 
@@ -341,16 +299,15 @@ def _plane(
         columns = [setup.features.index(settings[name]) for name in ("across", "up")]
         if columns[0] == columns[1]:
             raise ImpossibleSetting("Choose two different features.")
-        seen = shaded = problem.seen_in(truth, columns)
-        rules = {BAYES: seen}
+        seen = problem.seen_in(truth, columns)
+        rules = {BAYES: (shaded := setup.best_rule(seen, settings))}
     _fitted_view(main, seen, setup.view[columns])
     pens = dict(zip([each.name for each in setup.contenders], _PENS, strict=False))
     pens[BAYES] = style.REFERENCE if len(rules) > 1 else style.BOUNDARY
     show_truth = settings.get("show_truth", True)
     for name, rule in rules.items():
         coarse = isinstance(rule, AnyRule) and is_dragged(main)
-        tinted = seen if rule is shaded else None
-        keep(main, _boundary, rule, tinted, show_truth, pens[name], coarse)
+        keep(main, _boundary, rule, seen, rule is shaded, show_truth, pens[name], coarse)
     if settings["view"] == "models":
         shown = distinct_names(list(rules), [f"model {i + 1}" for i in range(len(rules))], 11)
         marks.legend(side, dict(zip(shown, map(pens.__getitem__, rules), strict=True)), (0, 1))
@@ -358,7 +315,7 @@ def _plane(
             marks.legend(side, _class_looks(setup), (0, 0.55))
     if show_truth:
         keep(main, _classes, seen, sample is not None)
-    if sample is not None:
+    if sample is not None and not truth.densities[0].text:
         plane.points(
             main, sample[0][:, columns], sample[1], 6 if len(sample[1]) < 100 else 4, mew=0.3
         )
@@ -367,8 +324,8 @@ def _plane(
     for part in setup.parts:
         if part.moves and show_truth:
             parameters.plane_handles(main, part, settings)
-    probe = [settings["probe_x1"], settings["probe_x2"]]
     if settings["view"] == "posteriors":
+        probe = [settings["probe_x1"], settings["probe_x2"]]
         plane_probe(main, probe[0], probe[1], (0, 15))
         if _can_occur(truth, probe):
             classes.posterior_bars(side, truth.predict_proba([probe])[0])
@@ -376,23 +333,22 @@ def _plane(
             marks.label(
                 side, 0, k - 0.25, name, (3, 8), False, ha="left", size=11, color=style.dark(k)
             )
-        return _at_probe(setup, truth, probe)
+        return _at_probe(setup, truth, rules[BAYES], probe)
     return {}
 
 
 def _boundary(
     ax: Axes,
     rule: Rule,
-    truth: BayesClassifier | None,
+    truth: BayesClassifier,
+    is_tinted: bool,
     show_error: bool,
     pen: dict[str, Any],
     coarse: bool,
 ) -> None:
-    found = problem.outlines(ax, rule, coarse)
-    if truth is not None:
-        plane.regions(ax, found, reject=truth.class_count)
-        if show_error:
-            plane.error_density(ax, truth, found)
+    found = problem.outlines(ax, rule, truth, coarse)
+    if is_tinted:
+        problem.tint_regions(ax, found, truth, show_error)
     plane.boundaries(ax, found, **pen)
 
 
@@ -412,20 +368,23 @@ def _can_occur(truth: BayesClassifier, x: list[Any]) -> bool:
     return bool(np.isfinite(truth.discriminants([x])).any())
 
 
-def _at_probe(setup: Setup, truth: BayesClassifier, probe: list[Any]) -> dict[str, str]:
-    posteriors, decision = truth.predict_proba([probe])[0], truth.predict([probe])[0]
+def _at_probe(setup: Setup, truth: BayesClassifier, rule: Rule, probe: list[Any]) -> dict[str, str]:
+    posteriors, decision = truth.predict_proba([probe])[0], rule.predict([probe])[0]
     k = 0 if truth.class_count == 2 else int(posteriors.argmax())
     found = {
         f"P({setup.names[k]} | x) at the probe": small(posteriors[k]),
-        "decision at the probe": [*setup.names, "reject"][decision],
+        "decision at the probe": truth.decision_names(setup.names)[decision],
     }
+    if truth.actions:
+        risks = zip(truth.decision_names([]), truth.conditional_risks([probe])[0], strict=True)
+        found |= {f"expected loss there, {name}": significant(risk, 3) for name, risk in risks}
     return found if _can_occur(truth, probe) else dict.fromkeys(found, "cannot occur")
 
 
-def _roc(ax: Axes, truth: BayesClassifier) -> None:
+def _roc(ax: Axes, truth: BayesClassifier, rule: Rule) -> None:
     try:
         roc.roc_curve(ax, *_roc_points(truth.densities), gid=style.ANSWER)
-        roc.operating_point(ax, truth.confusion()[:, :2])
+        roc.operating_point(ax, rule.confusion(truth)[:, :2])
     except NoExactMethod:
         marks.label(ax, 0.5, 0.5, "no exact curve\nfor these classes", size=11)
 
@@ -433,6 +392,26 @@ def _roc(ax: Axes, truth: BayesClassifier) -> None:
 @lru_cache(maxsize=2)
 def _roc_points(pair: Any) -> Any:
     either = BayesClassifier(pair)
-    if pair[0].dim == 1 or pair[0].dim > 2:
+    if pair[0].dim != 2 or pair[0].discrete:
         return either.roc(101 if pair[0].dim == 1 else 31)
     return AnyRule(either, power=13).roc(101, either)  # to within a pixel, and quick
+
+
+def _risk_against_prior(ax: Axes, truth: BayesClassifier) -> None:
+    """Draw the least risk for each prior, and the risk of the present rule if the prior changes."""
+    priors, least = _least_risks(truth.densities, tuple(map(tuple, truth.losses(truth).tolist())))
+    first, second = truth.class_risks()
+    low, high = min(0, least.min()), max(first, second, least.max())
+    ax.set_ylim(low, low + line.round_top(high - low))
+    looks = {"this rule": style.BOUNDARY, "least possible": style.REFERENCE}
+    marks.curve(ax, priors, least, gid=style.ANSWER, **style.REFERENCE)
+    marks.curve(ax, [0, 1], [second, first], gid=style.ANSWER, **style.BOUNDARY)
+    marks.curve(ax, truth.priors[:1], [truth.risk()], marker="o", color=style.INK, gid=style.ANSWER)
+    marks.legend(ax, looks, (0.16, 0.26))
+
+
+@lru_cache(maxsize=2)
+def _least_risks(pair: Any, losses: Any) -> tuple[Array, Array]:
+    priors, actions = (1 - np.cos(np.linspace(0, np.pi, 21))) / 2, range(len(losses[0]))
+    rules = (BayesClassifier(pair, [p, 1 - p], losses, actions=actions) for p in priors)
+    return priors, np.array([rule.risk() for rule in rules])

@@ -12,15 +12,16 @@ from matplotlib.axes import Axes
 from bayeslab.explore import parameters
 from bayeslab.explore.parameters import Part, Settings, normalised
 from bayeslab.live import Matrix, choice, log_slider, slider, toggle
-from bayeslab.numerics import integrals
+from bayeslab.plots import lattice
 from bayeslab.plots import problem as pictures
 from bayeslab.theory.bayes import BayesClassifier
-from bayeslab.theory.densities import Mixture
+from bayeslab.theory.densities import Independent, Mixture
 from bayeslab.theory.scoring import Rule
 
 _MOST_CLASSES, _MOST_PARTS, _MOST_MODELS, _MOST_WORDS = 8, 24, 5, 30
 LOSSES = "losses"
 BAYES = "Bayes"
+RISK_VIEW = "risk against the prior"
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +66,9 @@ def _fits_alike(part: Any) -> bool:
 class Setup:
     """This is all that is fixed about one problem's lab."""
 
-    def __init__(self, problem: BayesClassifier, contenders: list[Contender]) -> None:
+    def __init__(self, problem: Any, contenders: list[Contender]) -> None:
+        self.size_limit = getattr(problem, "size_limit", None)  # of a Neyman–Pearson rule
+        problem = problem if self.size_limit is None else problem.problem
         _check(problem, contenders)
         self.original, self.contenders = problem, contenders
         # A figure may have to shorten a name or lack its letters. The controls have it in full.
@@ -73,13 +76,14 @@ class Setup:
         self.drawn_features = pictures.feature_names(problem)
         self.names = _in_full(problem.names, self.drawn_names)
         self.features = _in_full(problem.features, self.drawn_features)
+        self.drawn_decisions = pictures.decision_names(problem)
         self.view = pictures.view_of(problem)
         self.parts = [
             part
             for k, pair in enumerate(zip(self.names, problem.densities, strict=True))
             for part in parameters.parts_of(k, *pair, self.view, self.features)
         ]
-        if len(self.parts) > _MOST_PARTS:
+        if sum(part.weight is not None for part in self.parts) > _MOST_PARTS:
             raise ValueError(
                 f"explore takes mixtures of {_MOST_PARTS} parts in all; use plot(problem)"
             )
@@ -104,6 +108,8 @@ class Setup:
     def adjustable(self) -> list[str]:
         """List the parts that have a slider, and then the losses."""
         own = [part.name for part in self.parts if part.parameters or len(self.names) > 2]
+        if self.size_limit is not None:
+            return own or [self.parts[0].name]
         return [*own, LOSSES if LOSSES not in own else "the losses"]
 
     def views(self) -> list[str]:
@@ -111,10 +117,12 @@ class Setup:
         problem = self.original
         possible = {
             "models": self.contenders and problem.dim < 3,
-            "posteriors": problem.dim < 3,
-            "ROC curve": problem.class_count == 2,
+            RISK_VIEW: problem.is_minimax,
+            "posteriors": problem.dim < 3 and not lattice.is_needed(problem),
+            "ROC curve": problem.class_count == 2 and not problem.actions,
         }
-        return [view for view in possible if possible[view]] or ["classes"]
+        views = [view for view in possible if possible[view]] or ["classes"]
+        return views if self.size_limit is None else views[::-1]  # the ROC curve first
 
     def prior_names(self) -> list[str]:
         return (
@@ -128,6 +136,8 @@ class Setup:
         if self.learns:
             found["n"] = log_slider("points n", 40, np.log10([4, 2000]).tolist(), 0.05, ".0f")
             found["sample"] = slider("sample number", 1, 1, 50)
+        if self.size_limit is not None:
+            found["size"] = slider("size α", self.size_limit, 0.01, 0.99, 0.01, limits=(0, 1))
         if len(names) == 2:
             found["prior"] = slider(
                 f"P({names[0]})", float(problem.priors[0]), 0.01, 0.99, 0.01, limits=(0, 1)
@@ -143,7 +153,7 @@ class Setup:
         ):
             found[name] = parameters.share("prior's weight", prior).control()
         reach = float(np.abs(problem.loss).max()) or 1.0
-        decisions = [f"decide {name}" for name in names]
+        decisions = [*map(str, problem.actions or [f"decide {name}" for name in names])]
         found["loss"] = Matrix(
             "loss", problem.loss.tolist(), names, decisions, -1e6 * reach, 1e6 * reach, reach / 10
         )
@@ -161,6 +171,8 @@ class Setup:
                 "across": choice("across", self.features),
                 "up": choice("up", self.features, self.features[1]),
             }
+        elif lattice.is_needed(problem):
+            pass  # its regions are cells, which need no probe
         elif problem.densities[0].text:
             found["probe"] = choice("probe", pictures.values_in(problem).tolist())
         elif problem.densities[0].discrete:
@@ -202,7 +214,9 @@ class Setup:
         for part in self.parts:
             if part.name == settings["adjust"]:
                 shown = {*part.parameters, f"weight{part.k + 1}"}
-        hidden = set(self._defining) - shown - {"prior"}
+        hidden = set(self._defining) - shown
+        if self.size_limit is None:  # a Neyman–Pearson rule does not depend on it
+            hidden.discard("prior")
         if self.contenders or self.original.dim == 2:
             hidden.update(self.probe_names())
         idle = {
@@ -215,6 +229,10 @@ class Setup:
 
     def problem(self, settings: Settings) -> BayesClassifier:
         return self._made(tuple(settings[name] for name in self._defining))
+
+    def best_rule(self, truth: BayesClassifier, settings: Settings) -> Rule:
+        """Give the Bayes rule, unless the lab was opened on a Neyman–Pearson rule."""
+        return truth if self.size_limit is None else _test_of_size(truth, settings["size"])
 
     def _make(self, values: tuple[Any, ...]) -> BayesClassifier:
         settings = dict(zip(self._defining, values, strict=True))
@@ -230,10 +248,15 @@ class Setup:
         )
 
     def _class(self, parts: list[Part], settings: Settings) -> Any:
+        if parts[0].weight is None and len(parts) > 1:
+            return Independent([part.density(settings) for part in parts])
         if parts[0].weight is None:
             return parts[0].density(settings)
         weights = normalised([settings[str(part.weight)] for part in parts])
         return Mixture([part.density(settings) for part in parts], weights)
+
+
+_test_of_size = lru_cache(maxsize=8)(BayesClassifier.neyman_pearson)
 
 
 def _in_full(names: Any, drawn: list[str]) -> list[str]:
@@ -253,10 +276,13 @@ def _check(problem: Any, contenders: list[Contender]) -> None:
         )
     if len(contenders) > _MOST_MODELS or BAYES in [each.name for each in contenders]:
         raise ValueError(f"explore shows up to {_MOST_MODELS} models, and adds {BAYES!r} itself")
-    if problem.dim > 2 and not integrals.normal_parts(problem.densities):
+    if problem.actions and any(each.learns for each in contenders):
+        raise ValueError("a fitted model decides classes, but this problem decides actions")
+    if problem.dim > 2 and not all(each.normals() or each.factors for each in problem.densities):
         raise ValueError(
-            "with more than two features, only Gaussians and their mixtures can be drawn. "
-            "problem.simulate() still gives the error"
+            "with more than two features, only Gaussians, their mixtures and independent features "
+            "can be drawn. problem.simulate() still gives the error"
         )
-    if problem.densities[0].text and len(pictures.values_in(problem)) > _MOST_WORDS:
+    is_words = problem.dim == 1 and problem.densities[0].text
+    if is_words and len(pictures.values_in(problem)) > _MOST_WORDS:
         raise ValueError(f"explore draws a table of up to {_MOST_WORDS} words; merge the rare ones")

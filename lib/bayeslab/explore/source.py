@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bayeslab.theory.bayes import BayesClassifier
-from bayeslab.theory.densities import Categorical, Mixture
+from bayeslab.theory.densities import Categorical, Independent, Mixture
 from bayeslab.theory.gaussian import Gaussian
 
 _FILL_IN = "FILL_IN_your_"
@@ -28,17 +27,20 @@ def _or_by_name(source: str, thing: Any) -> str:
     return source if _FILL_IN not in source or _FILL_IN in (name := called(thing, "")) else name
 
 
-def problem_source(problem: BayesClassifier, imports: set[str]) -> str:
+def problem_source(problem: Any, imports: set[str]) -> str:
     """The statements that it needs are added to `imports`."""
+    if problem.size_limit is not None:
+        return f"{problem_source(problem.problem, imports)}.neyman_pearson({problem.size_limit})"
     classes = [_density(each, imports) for each in problem.densities]
     given = [f"[{', '.join(classes)}]", str(problem.priors.tolist())]
-    if not np.array_equal(problem.loss, 1 - np.eye(problem.class_count)):
+    if problem.actions or not np.array_equal(problem.loss, 1 - np.eye(problem.class_count)):
         given.append(f"loss={problem.loss.tolist()}")
-    for name in ("reject", "names", "features"):
+    for name in ("reject", "names", "features", "actions"):
         if (value := getattr(problem, name)) is not None:
             given.append(f"{name}={value if name == 'reject' else list(map(_literal, value))}")
     imports.add("from bayeslab import BayesClassifier")
-    return _or_by_name(f"BayesClassifier({', '.join(given)})", problem)
+    then = ".minimax()" if problem.is_minimax else ""
+    return _or_by_name(f"BayesClassifier({', '.join(given)}){then}", problem)
 
 
 def _literal(name: Any) -> Any:
@@ -47,11 +49,19 @@ def _literal(name: Any) -> Any:
 
 
 def _density(density: Any, imports: set[str]) -> str:
-    if type(density) not in (Gaussian, Mixture, Categorical):
+    if hasattr(density, "function"):
+        imports.add("from bayeslab import Density")
+        ends = ", ".join(
+            f"float('{e}')" if np.isinf(e) else str(e) for e in (density.low, density.high)
+        )
+        return _or_by_name(f"Density({called(density.function, 'function')}, {ends})", density)
+    if type(density) not in (Gaussian, Mixture, Categorical, Independent):
         return _from_scipy(getattr(density, "source", density), imports)
     imports.add(f"from bayeslab import {type(density).__name__}")
     if isinstance(density, Gaussian):
         return f"Gaussian({density.mean.squeeze().tolist()}, {density.cov.squeeze().tolist()})"
+    if isinstance(density, Independent):
+        return f"Independent([{', '.join(_density(each, imports) for each in density.factors)}])"
     if isinstance(density, Mixture):
         parts = ", ".join(_density(each, imports) for each in density.components)
         return f"Mixture([{parts}], {density.weights.tolist()})"

@@ -48,14 +48,17 @@ def downhill(
     """Take the first of step, step/2, step/4, … that lowers E, and give the new w and E(w).
 
     Far from the minimum the parabola is a poor guide, and a whole step can overshoot. `height` is
-    E(w), and `gain` is −gᵀstep, the fall that the slope promises. A step must deliver at least a
-    hundredth of that, because steps that gain almost nothing might never reach the minimum.
+    E(w), and `gain` is −gᵀstep, the fall that the slope promises. The whole step is taken if it
+    lowers E at all. A shortened one must deliver a hundredth of its promise, because steps that
+    gain almost nothing might never reach the minimum.
     Next to the minimum the fall is smaller than the rounding error in E. There, and only there,
     a step is taken even if E seems to rise by that much.
     """
     rounding = ROUNDING * height if gain <= TOLERANCE * height else 0
+    required = 0.0
     while (w + step != w).any():
-        if (lower := E(w + step)) < height + rounding - gain / 100:
+        if (lower := E(w + step)) < height + rounding - required:
             return w + step, lower
         step, gain = step / 2, gain / 2
+        required = gain / 100
     return w, height

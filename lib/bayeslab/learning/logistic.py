@@ -11,7 +11,7 @@ from bayeslab import kernels
 from bayeslab.kernels.descent import ROUNDING, TOLERANCE
 from bayeslab.learning.model import LinearModel, Probabilistic
 from bayeslab.numerics.batches import in_batches
-from bayeslab.numerics.checks import Array, Indices, as_count, as_nonnegative
+from bayeslab.numerics.checks import Array, Indices, as_count, as_nonnegative, as_numbers
 from bayeslab.numerics.coordinates import Coordinates, well_scaled
 from bayeslab.numerics.errors import ConvergenceWarning, SeparationWarning
 from bayeslab.numerics.labels import as_labels
@@ -33,6 +33,8 @@ class LogisticRegression(Probabilistic, LinearModel):
     """It minimises the negative log likelihood plus (α/2)·wᵀw; softmax for more than two classes.
 
     w₀ is free unless `penalize_intercept`, so moving a feature's zero changes no prediction.
+
+    It begins at `start`, which has w₀ first, and a row for each class if there are over two.
 
     `solver` is "newton" or "descent". Descent works in the units of X, at the given `rate` or
     else at one that cannot overshoot. `path_` has the weights, w₀ first, at the start and after
@@ -59,6 +61,7 @@ class LogisticRegression(Probabilistic, LinearModel):
         solver: Literal["newton", "descent"] = "newton",
         rate: float | None = None,
         max_steps: int | None = None,
+        start: ArrayLike | None = None,
     ) -> None:
         self.alpha = alpha
         self.fit_intercept = fit_intercept
@@ -66,6 +69,7 @@ class LogisticRegression(Probabilistic, LinearModel):
         self.solver = solver
         self.rate = rate
         self.max_steps = max_steps
+        self.start = start
 
     def log_loss(self, X: ArrayLike, y: ArrayLike) -> float:
         """Give the mean of −ln P(yᵢ|xᵢ).
@@ -89,11 +93,14 @@ class LogisticRegression(Probabilistic, LinearModel):
         M = len(self.classes_)
         # Newton's method takes the same steps in any coordinates, so it is given the kindest.
         space = well_scaled(X, alphas, bool(self.fit_intercept))
+        start = self._checked_start(M, X.shape[1])
         if self.solver == "newton":
-            fit = _by_newton(space, y, M, max_steps)
+            given = None if self.start is None else _in_coordinates(start, X, alphas, space)
+            fit = _by_newton(space, y, M, max_steps, given)
             self.path_ = fit.path @ space.to_weights.T
+            self.path_[0] = self.path_[0] if given is None else start
         else:
-            fit = self._by_descent(X, y, alphas, space, max_steps)
+            fit = self._by_descent(X, y, alphas, space, max_steps, start)
             self.path_ = fit.path
         self.losses_ = fit.losses
         self.coef_, intercept = self.path_[-1, ..., 1:].copy(), self.path_[-1, ..., 0].copy()
@@ -102,7 +109,8 @@ class LogisticRegression(Probabilistic, LinearModel):
         self.separation_ = None
         if not alphas.any():
             cut_short = not fit.converged and fit.losses[-1] > _certain(len(y))
-            unfinished = self.solver == "descent" or (cut_short and self.max_steps is not None)
+            is_own_way = self.solver == "descent" or self.start is not None
+            unfinished = is_own_way or (cut_short and self.max_steps is not None)
             full = _by_newton(space, y, M, _MAX_STEPS["newton"]) if unfinished else fit
             free = _free(full.path[-1])
             self.separation_ = separation(space, y, _codes(M), free, full.losses[-1], full.hessian)
@@ -116,7 +124,7 @@ class LogisticRegression(Probabilistic, LinearModel):
         return space, fit.path[-1], alphas
 
     def _by_descent(
-        self, X: Array, y: Indices, alphas: Array, space: Coordinates, steps: int
+        self, X: Array, y: Indices, alphas: Array, space: Coordinates, steps: int, start: Array
     ) -> _Fit:
         X, M, signs = kernels.with_ones(X), len(self.classes_), 2.0 * y - 1
         X[:, 0] = self.fit_intercept
@@ -140,10 +148,21 @@ class LogisticRegression(Probabilistic, LinearModel):
         # s(1 − s) is at most ¼, and the softmax's counterpart at most ½.
         steepest = np.linalg.eigvalsh(X.T @ X)[-1] / (4 if M == 2 else 2) + alphas.max()
         rate = self.rate or 1 / (steepest or 1)
-        path = kernels.gradient_descent(gradient, _zeros(M, X.shape[1]), rate, steps, stop)
+        path = kernels.gradient_descent(gradient, start, rate, steps, stop)
         penalties = (path**2 @ alphas).reshape(len(path), -1).sum(axis=1) / 2
         heights = in_batches(losses, path, 10**5 // len(X)) + penalties
         return _Fit(path, heights, is_flat(gradient(path[-1])))
+
+    def _checked_start(self, M: int, d: int) -> Array:
+        zeros = _zeros(M, d + 1)
+        start = zeros if self.start is None else as_numbers(self.start, "start")
+        if start.shape != zeros.shape:
+            raise ValueError(
+                f"start must have shape {zeros.shape}, w₀ and then {d} weight(s), not {start.shape}"
+            )
+        if not self.fit_intercept and start[..., 0].any():
+            raise ValueError("with fit_intercept=False, the w₀ in start must be 0")
+        return start
 
     def _checked_settings(self, d: int) -> tuple[Array, int]:
         """Give the penalty on each of w₀, w₁ … w_d, and the limit on steps."""
@@ -156,16 +175,29 @@ class LogisticRegression(Probabilistic, LinearModel):
         alphas = np.full(d + 1, as_nonnegative(self.alpha, "alpha"))
         alphas[0] *= bool(self.fit_intercept and self.penalize_intercept)
         limit = _MAX_STEPS[self.solver] if self.max_steps is None else self.max_steps
-        return alphas, as_count(limit, "max_steps", 1)
+        return alphas, as_count(limit, "max_steps", 1 if self.start is None else 0)
 
 
-def _by_newton(space: Coordinates, y: Indices, M: int, steps: int) -> _Fit:
+def _in_coordinates(w: Array, X: Array, alphas: Array, space: Coordinates) -> Array:
+    """Give the weights on the columns of Z that have the same scores, and the same penalty."""
+    w = w if w.ndim == 1 else w - w.mean(axis=0)  # which changes no probability
+    roots = np.sqrt(alphas)
+    known = np.vstack([space.Z, roots[:, None] * space.to_weights])
+    wanted = np.concatenate([kernels.with_ones(X) @ w.T, (roots * w).T])
+    return np.linalg.lstsq(known, wanted)[0].T
+
+
+def _by_newton(
+    space: Coordinates, y: Indices, M: int, steps: int, given: Array | None = None
+) -> _Fit:
     """Call the kernel, and then see whether it ended at a minimum."""
     Z, penalty, start = space.Z, space.precision, _zeros(M, space.Z.shape[1])
     newton, labels = (
         (kernels.logistic_newton, 2.0 * y - 1) if M == 2 else (kernels.softmax_newton, y)
     )
-    if len(y) >= _MANY_ROWS:  # the fit to a sample is a good start, and saves half of the steps
+    if given is not None:
+        start = given
+    elif len(y) >= _MANY_ROWS:  # the fit to a sample is a good start, and saves half of the steps
         rows = np.random.default_rng(0).random(len(y)) < _SAMPLE
         # The added penalty keeps the guess finite where the sample alone is separated.
         firmer = _SAMPLE * (penalty + np.eye(len(penalty)))

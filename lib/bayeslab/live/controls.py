@@ -7,6 +7,7 @@ from math import isfinite, log
 from typing import Any
 
 import ipywidgets as widgets
+import numpy as np
 import traitlets
 
 MOST_POINTS = 300
@@ -150,6 +151,8 @@ class Matrix(_Unsent):
 class Points(_Unsent):
     """This is a control whose value is a tuple of (x, y, label), with labels 0, 1, ….
 
+    It may be given other labels, such as ±1 or words. They are numbered in sorted order.
+
     The draw function draws the points; the lab adds their handles to the Axes numbered `panel`.
     With `on_line` there is one feature: y is always the label, and points slide sideways.
     If they are drawn somewhere else than at (x, y), `places(points)` says where.
@@ -170,19 +173,43 @@ class Points(_Unsent):
     ) -> None:
         self._classes, self._panel, self._on_line = classes, panel, on_line
         self._look = {"kind": "points", "classes": [*classes]}
+        self.labels: list[Any] = []  # the reader's own, if any were given
         self._places = places or (lambda points: [point[:2] for point in points])
         super().__init__(value=value)
 
     @traitlets.validate("value")
     def _as_points(self, proposal: Any) -> tuple[Point, ...]:
-        points = [tuple(point) for point in proposal.value]
+        points = [*map(tuple, getattr(proposal.value, "values", proposal.value))]
         if len(points) > MOST_POINTS:
             raise ValueError(f"a lab holds at most {MOST_POINTS} points")
         for point in points:
-            labelled = len(point) == 3 and point[2] in range(len(self._classes))
-            if not labelled or not all(map(isfinite, point)):
-                raise ValueError(f"{point} is not (x, y, label from 0 to {len(self._classes) - 1})")
-        return tuple((float(x), float(k if self._on_line else y), int(k)) for x, y, k in points)
+            if len(point) != 3 or not all(map(isfinite, point[:2])):
+                raise ValueError(f"{point} is not (x, y, label)")
+        numbers = self._numbers_of({point[2] for point in points})
+        return tuple(
+            (float(x), float(numbers[k] if self._on_line else y), numbers[k]) for x, y, k in points
+        )
+
+    def _numbers_of(self, given: set[Any]) -> dict[Any, int]:
+        count = len(self._classes)
+        for known in (range(count), self.labels, [-1, 1]):
+            if given <= set(known):
+                return {label: k for k, label in enumerate(known)}
+        if not 2 <= len(given) <= count or any(label != label for label in given):
+            raise ValueError(
+                f"each point is (x, y, label from 0 to {count - 1}), or has one of {count} labels "
+                f"of your own, but the labels are {sorted(map(str, given))[:9]}"
+            )
+        self.labels = sorted(given, key=lambda label: (isinstance(label, str), label))
+        named = [f"{usual}: {own}" for usual, own in zip(self._classes, self.labels, strict=False)]
+        self._look["classes"] = [*named, *self._classes[len(named) :]]
+        return {label: k for k, label in enumerate(self.labels)}
+
+    def as_given(self) -> tuple[Any, ...]:
+        """Give the points with the reader's own labels."""
+        if any(k >= len(self.labels) for _, _, k in self.value):
+            return tuple(self.value)
+        return tuple((x, y, np.asarray(self.labels[k]).item()) for x, y, k in self.value)
 
 
 def copy_of(control: widgets.Widget) -> widgets.Widget:

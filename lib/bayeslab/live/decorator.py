@@ -14,21 +14,28 @@ from bayeslab.live.definition import Definition, Draw, Panels, Settings
 from bayeslab.live.settings import close_all, in_words
 from bayeslab.live.view import LiveLab, Opening
 
+Variant = Callable[..., tuple["Lab", Opening]]
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Lab(Definition):
     # Call it to open a live copy. Its signature and docstring are made from its own controls.
-    # For a lab that takes `models=`, this gives the same lab with those in it.
-    with_models: Callable[[Any], tuple["Lab", Opening]] | None = None
+    variant: Variant | None = None
+
+    @property
+    def own_inputs(self) -> list[str]:
+        return list(signature(self.variant).parameters) if self.variant else []
 
     def __call__(
         self, preset: str | None = None, *, hide_answer: bool = False, **settings: Any
     ) -> LiveLab:
-        if preset is not None and preset not in self.presets:
-            raise ValueError(f"there is no preset {preset!r}; choose from {list(self.presets)}")
+        given = {name: settings.pop(name, None) for name in self.own_inputs}
         own, opening = self, None
-        if self.with_models and (models := settings.pop("models", None)) is not None:
-            own, opening = self.with_models(models)
+        if self.variant and any(value is not None for value in given.values()):
+            own, opening = self.variant(**given)
+            settings = {k: v for k, v in given.items() if k in own._settings} | settings
+        if preset is not None and preset not in own.presets:
+            raise ValueError(f"there is no preset {preset!r}; choose from {list(own.presets)}")
         start = {**own.presets.get(str(preset), {}), **self.implied_by(settings), **settings}
         return LiveLab(own, start, hide_answer, opening=opening)
 
@@ -45,7 +52,7 @@ class Lab(Definition):
     def __signature__(self) -> Signature:
         usual: dict[str, Any] = {"hide_answer": False}
         usual |= {name: default for name, (default, _) in self._settings.items()}
-        usual |= {"models": None} if self.with_models else {}
+        usual |= dict.fromkeys(self.own_inputs)
         named = [Parameter(name, Parameter.KEYWORD_ONLY, default=v) for name, v in usual.items()]
         return Signature(
             [Parameter("preset", Parameter.POSITIONAL_OR_KEYWORD, default=None), *named]
@@ -78,6 +85,7 @@ def lab(
     implied: Mapping[str, Settings] | None = None,
     repeatable: bool = False,
     reuse_axes: bool = False,
+    variant: Variant | None = None,
 ) -> Callable[[Draw], Lab]:
     """Turn `draw(ax, **settings)` into a lab. It may return a dict of numbers or a `Readout`.
 
@@ -96,6 +104,9 @@ def lab(
         frames and asks for the next ones ahead, so a key press is answered at once.
     reuse_axes: promises that `draw` adds only lines, shapes and text, and that it sets on every
         frame any limits, ticks, labels or titles that it ever sets. Nothing is then reset.
+    variant: a function whose parameters a caller may pass besides the settings, such as their own
+        data. It then gives the lab to open instead, and a function of a set of imports that gives
+        the name and the first arguments of the call that reopens it.
 
     >>> @lab("Line", repeatable=True)
     ... def line(ax, a=slider("slope", 1.0, 0, 2, 0.1)):
@@ -121,6 +132,7 @@ def lab(
 
         layout = panels or (lambda figure: figure.subplots())
         shown = title, words, fresh_controls, presets or {}, layout, size
-        return Lab(draw, *shown, hidden, ranges, arrangement, implied or {}, repeatable, reuse_axes)
+        rules = hidden, ranges, arrangement, implied or {}
+        return Lab(draw, *shown, *rules, repeatable, reuse_axes, variant)
 
     return define

@@ -11,6 +11,7 @@ import traitlets
 from bayeslab._saving import LAB_OUTPUT, RECORD_FOR, RECORDING
 from bayeslab.live.cells import close_on_rerun
 from bayeslab.live.channel import LOCK, Channel, Message, script, stylesheet
+from bayeslab.live.controls import Points
 from bayeslab.live.definition import Definition
 from bayeslab.live.figure import ReusedFigure
 from bayeslab.live.frame import Frame, draw_frame, plainly
@@ -20,6 +21,7 @@ from bayeslab.live.recorder import Stroke, StrokeLog
 from bayeslab.live.recording import Recording
 from bayeslab.live.settings import ControlPanel
 from bayeslab.live.styling import course_style
+from bayeslab.plots import style
 
 SCRIPTS = ["strokes", "paint", "handles", "controls", "readout", "room", "ahead", "view"]
 _STILL = "A still picture. To use the lab, run its cell in Jupyter."
@@ -100,6 +102,7 @@ class LiveLab(Channel):
         changed |= {
             k: settings[k] for k, v in self._lab.implied_by(changed).items() if settings[k] != v
         }
+        changed |= {k: each.as_given() for k, each in self._points().items() if k in changed}
         arguments, imports = [f"{name}={v!r}" for name, v in changed.items()], set[str]()
         name, first = self._reopening(imports) if self._reopening else (self._lab.draw.__name__, [])
         if not first and arguments and (preset := self._panel.active_preset()) is not None:
@@ -139,8 +142,13 @@ class LiveLab(Channel):
 
     def _draw(self, hide_answer: bool, held: bool = False) -> Frame:
         parts = self._lab, self._figure, self._gestures
-        self._last_drawn = draw_frame(*parts, self.settings, hide_answer, held)
+        labels = next((each.labels for each in self._points().values()), [])
+        with style.coloured_as(labels):
+            self._last_drawn = draw_frame(*parts, self.settings, hide_answer, held)
         return self._last_drawn
+
+    def _points(self) -> dict[str, Points]:
+        return {k: each for k, each in self._panel.controls.items() if isinstance(each, Points)}
 
     def _restore_figure(self) -> None:
         """Put the figure and its handles back as they are shown, after a frame drawn ahead."""

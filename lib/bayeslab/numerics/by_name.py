@@ -26,12 +26,14 @@ def as_priors(priors: Any, classes: Sequence[Any], name: str = "priors") -> Arra
     return frozen(shares / shares.sum())
 
 
-def as_loss(loss: Any, classes: Sequence[Any]) -> Array:
+def as_loss(loss: Any, classes: Sequence[Any], actions: Sequence[Any] | None = None) -> Array:
     """Read rows, a dict of rows or a DataFrame. None gives 1 for every mistake.
 
-    Labels on one axis alone give the order of both.
+    Labels on one axis alone give the order of both, unless the columns are `actions`.
     """
     M = len(classes)
+    if actions is not None:
+        return _as_loss_of_actions(loss, classes, actions)
     if loss is None:
         return frozen(1 - np.eye(M))
     if hasattr(loss, "columns"):
@@ -54,7 +56,27 @@ def as_loss(loss: Any, classes: Sequence[Any]) -> Array:
     if matrix.shape != (M, M):
         raise ValueError(
             f"loss must have shape ({M}, {M}), row = truth and column = decision, "
-            f"not {matrix.shape}"
+            f"not {matrix.shape}. If the decisions are not the classes, give a BayesClassifier "
+            "their names as actions=[...]"
+        )
+    return frozen(matrix)
+
+
+def _as_loss_of_actions(loss: Any, classes: Sequence[Any], actions: Sequence[Any]) -> Array:
+    shape = len(classes), len(actions)
+    if loss is None:
+        raise ValueError(f"with actions, give a loss of shape {shape}: a row for each class")
+    is_frame = hasattr(loss, "columns")
+    rows = [row for _, row in loss.iterrows()] if is_frame else _values(loss)
+    if isinstance(rows, list | tuple):
+        down = _labels(loss.T if is_frame else loss, classes)
+        rows = [
+            _ordered(row, _labels(row, actions), actions, "the columns of loss", "actions")
+            for row in _ordered(rows, down, classes, "the rows of loss")
+        ]
+    if (matrix := as_numbers(rows, "loss")).shape != shape:
+        raise ValueError(
+            f"loss must have shape {shape}, row = truth and column = action, not {matrix.shape}"
         )
     return frozen(matrix)
 
@@ -113,7 +135,9 @@ def _check_one_reading(loss: Any, classes: Sequence[Any]) -> None:
             )
 
 
-def _ordered(values: Any, labels: list[Any] | None, classes: Sequence[Any], name: str) -> Any:
+def _ordered(
+    values: Any, labels: list[Any] | None, classes: Sequence[Any], name: str, of: str = "classes"
+) -> Any:
     listed, known = _values(values), _plain(classes)
     if (
         labels is None
@@ -123,8 +147,8 @@ def _ordered(values: Any, labels: list[Any] | None, classes: Sequence[Any], name
         return listed  # the caller's own check will name a wrong shape
     if len(labels) != len(known) or set(labels) != set(known):
         raise ValueError(
-            f"{name} are labelled {labels}, but the classes are {known}. Label them with the "
-            "classes, or give a plain list in that order. (Inside scikit-learn's ensembles the "
+            f"{name} are labelled {labels}, but the {of} are {known}. Label them with the "
+            f"{of}, or give a plain list in that order. (Inside scikit-learn's ensembles the "
             "classes become 0, 1, …, in sorted order.)"
         )
     return [listed[labels.index(each)] for each in known]

@@ -26,7 +26,8 @@ class Density(ABC):
 
     dim = 1
     discrete = False
-    text = False  # its values are not numbers
+    text = False  # some of its values are not numbers
+    factors: tuple[Density, ...] = ()  # the density of each feature, if they are independent
 
     @abstractmethod
     def log_pdf(self, X: ArrayLike) -> Array:

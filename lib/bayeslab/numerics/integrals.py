@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from math import prod
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 from bayeslab.numerics import categories, search
 from bayeslab.numerics.batches import in_batches
@@ -16,7 +17,7 @@ from bayeslab.numerics.labels import within
 
 Densities = Sequence[Density]
 Predict = Callable[[Any], Indices]
-_SOBOL_AT_ONCE = 2**14
+_SOBOL_AT_ONCE, _MOST_COMBINATIONS = 2**14, 2**20
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(3)
 
 
@@ -53,7 +54,7 @@ def between_thresholds(cuts: Array, decisions: Indices, count: int, densities: D
 
 def over_points(predict: Predict, count: int, densities: Densities, power: int = 20) -> Array:
     """Give each class's mass by decision, summed over `weighted_points`."""
-    if densities[0].dim == 1:
+    if densities[0].dim == 1 or densities[0].discrete:
         X, masses = weighted_points(densities, power)
         decisions = within(in_batches(predict, X), count)
         return np.array([np.bincount(decisions, column, count) for column in masses.T])
@@ -66,14 +67,11 @@ def over_points(predict: Predict, count: int, densities: Densities, power: int =
 def weighted_points(densities: Densities, power: int = 20) -> tuple[Any, Array]:
     """Give points X and (n, M) masses, such that a sum over them is an integral over each class.
 
-    They are a discrete feature's values, a quadrature along a line, or in the plane 2 ** `power`
-    scrambled Sobol points for each class.
+    They are the values of discrete features, a quadrature along a line, or in the plane
+    2 ** `power` scrambled Sobol points for each class.
     """
     if densities[0].discrete:
-        values = np.concatenate(
-            [each.table[0].astype(object if each.text else float) for each in densities]
-        )
-        X = categories.encode(values)[0][:, None]
+        X = _every_combination(densities)
         return X, np.column_stack([each.pdf(X) for each in densities])
     if densities[0].dim == 1:
         edges = search.knots(densities, 2 ** max(power - 16, 0))
@@ -86,14 +84,47 @@ def weighted_points(densities: Densities, power: int = 20) -> tuple[Any, Array]:
     return np.concatenate(places), np.repeat(shares, [len(X) for X in places], axis=0)
 
 
+def _every_combination(densities: Densities) -> Any:
+    """Give each row of values that discrete features can take."""
+    if densities[0].dim > 1 and not all(each.factors for each in densities):
+        raise NoExactMethod("mixtures of several discrete features")
+    kind = object if densities[0].text else float
+    columns = [
+        categories.encode(np.concatenate([each.table[0].astype(kind) for each in feature]))[0]
+        for feature in zip(*(each.factors or [each] for each in densities), strict=True)
+    ]
+    if len(columns) > 1 and (rows := prod(map(len, columns))) > _MOST_COMBINATIONS:
+        raise NoExactMethod(f"discrete features with {rows:,} combinations of values")
+    places = np.indices([len(each) for each in columns], np.int32).reshape(len(columns), -1)
+    return np.column_stack([values[i] for values, i in zip(columns, places, strict=True)])
+
+
+def can_be_spread_evenly(densities: Densities) -> bool:
+    """Say whether `_sobol_batches` can place its points in these classes."""
+    return densities[0].dim == 2 and all(each.factors or each.normals() for each in densities)
+
+
 def _sobol_batches(densities: Densities, power: int) -> Iterator[tuple[Array, Array]]:
     """Give points, and the mass that each of them has in each class."""
-    if densities[0].dim > 2 or (parts := normal_parts(densities)) is None:
+    if not can_be_spread_evenly(densities):
         raise NoExactMethod(f"this rule and these classes in {densities[0].dim} dimensions")
-    for normal, weights in zip(parts[0], parts[1].T, strict=True):
-        z = _sobol_normals(power)[: 2 ** max(power + int(np.ceil(np.log2(weights.max()))), 6)]
-        for batch in np.split(z, max(len(z) // _SOBOL_AT_ONCE, 1)):
-            yield normal.mean + batch @ normal.root.T, weights / len(z)
+    for density, own in zip(densities, np.eye(len(densities)), strict=True):
+        for weight, normal in density.normals() or [(1.0, None)]:
+            z = _sobol_normals(power)[: 2 ** max(power + int(np.ceil(np.log2(weight))), 6)]
+            if normal is None:
+                X = np.column_stack([*map(_quantiles, density.factors, ndtr(z.T))])
+            else:
+                X = normal.mean + z @ normal.root.T
+            for batch in np.split(X, max(len(z) // _SOBOL_AT_ONCE, 1)):
+                yield batch, own * weight / len(z)
+
+
+def _quantiles(density: Density, shares: Array) -> Any:
+    if density.discrete:
+        values, masses = density.table
+        return values[np.searchsorted(masses.cumsum(), shares).clip(max=len(values) - 1)]
+    x = search.knots([density], 32)
+    return np.interp(shares, density.tails(x)[0], x)
 
 
 @lru_cache(maxsize=3)

@@ -24,7 +24,7 @@ class Stretches(NamedTuple):
 
     cuts: Array
     chosen: Indices
-    class_count: int
+    class_count: int  # any decisions after so many are actions, or rejecting
 
     def thresholds(self) -> Array:
         return self.cuts
@@ -84,7 +84,7 @@ def summit(density: Any) -> tuple[float, float]:
     return middle if density.pdf([middle])[0] > 0.99 * heights.max() else level[0], heights.max()
 
 
-def _weighted(density: Any, x: Array, scale: float) -> tuple[Array, Array]:
+def curve_of(density: Any, x: Array, scale: float) -> tuple[Array, Array]:
     """Give its heights at x, and at as many more places between as its kinks and spikes need."""
     if not isinstance(density, Gaussian) or density.root[0, 0] < 6 * (x[1] - x[0]):
         marked = density.landmarks
@@ -99,7 +99,7 @@ def weighted_densities(ax: Axes, truth: BayesClassifier, weights: Array | float 
     """Draw the curves weights[k] · P(ω_k) p(x|ω_k)."""
     x = x_values(ax)
     for k, (density, scale) in enumerate(zip(truth.densities, truth.priors * weights, strict=True)):
-        marks.curve(ax, *_weighted(density, x, scale), color=style.colour(k), ls=style.dashes(k))
+        marks.curve(ax, *curve_of(density, x, scale), color=style.colour(k), ls=style.dashes(k))
 
 
 def name_two_peaks(
@@ -127,7 +127,7 @@ def error_areas(ax: Axes, truth: BayesClassifier, rule: LineRule, losses: bool =
     pieces = [(np.linspace(low, high, 90), i) for low, high, i in intervals(ax, rule)]
     for k, density in enumerate(truth.densities):
         scales = weights[k] * truth.priors[k]
-        tops = [_weighted(density, x, scales[i]) for x, i in pieces if weights[k, i] > 0]
+        tops = [curve_of(density, x, scales[i]) for x, i in pieces if weights[k, i] > 0]
         areas = [marks.between(x, 0, heights) for x, heights in tops]
         if areas:
             path = Path.make_compound_path(*areas)
@@ -141,10 +141,9 @@ def regions(
     left, right = ax.get_xlim()
     strip: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "gid": gid}
     for low, high, i in intervals(ax, rule):
-        rejected = i == rule.class_count
-        colour = style.REJECT if rejected else style.colour(i)
         box = marks.between([low, high], 0, _STRIP)
-        marks.shape(ax, box, facecolor=(colour, 0.3), label=f"region {i}", **strip)
+        marks.shape(ax, box, facecolor=_wash(rule, i), label=f"region {i}", **strip)
+        rejected = i >= max(rule.class_count, len(names))
         short = "?" if rejected else style.subscript("R", i)
         long = "reject" if rejected else names[i] if names else short
         letters = (high - low) / (right - left) * ax.bbox.width / _LETTER_PX
@@ -153,13 +152,19 @@ def regions(
             marks.label(ax, (low + high) / 2, _STRIP / 2, text, (0, -1), halo=False, **strip)
 
 
+def _wash(rule: LineRule, i: int) -> tuple[str, float]:
+    if i < rule.class_count:
+        return style.colour(i), 0.3
+    return style.REJECT, style.action(i - rule.class_count)[0]
+
+
 def band(ax: Axes, rule: LineRule, row: int, names: Sequence[str]) -> None:
     """Draw the decision regions as one row of a panel that compares several rules."""
     for low, high, i in intervals(ax, rule):
-        colour, text = (style.REJECT, "reject") if i >= len(names) else (style.colour(i), names[i])
+        text = "reject" if i >= len(names) else names[i]
         look: dict[str, Any] = {"edgecolor": style.INK, "linewidth": 0.6, "gid": style.ANSWER}
         marks.shape(
-            ax, marks.between([low, high], row - 0.42, row + 0.42), facecolor=(colour, 0.3), **look
+            ax, marks.between([low, high], row - 0.42, row + 0.42), facecolor=_wash(rule, i), **look
         )
         if (high - low) / ax.viewLim.width * 55 > len(text) + 1:
             marks.label(ax, (low + high) / 2, row, text, halo=False, size=10, gid=style.ANSWER)

@@ -8,11 +8,14 @@ from numpy.typing import ArrayLike
 
 from bayeslab.numerics.by_name import check_places
 from bayeslab.numerics.checks import Indices, as_points
+from bayeslab.numerics.density import Density
 from bayeslab.numerics.labels import as_decisions, as_labels
-from bayeslab.plots import cases, classes, line, marks, plane, problem, style
+from bayeslab.plots import cases, classes, lattice, line, marks, plane, problem, style
 from bayeslab.plots.wording import distinct_names
+from bayeslab.theory import summary
 from bayeslab.theory.any_rule import as_rule
 from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.theory.from_scipy import as_densities
 from bayeslab.theory.scoring import Rule
 
 
@@ -25,7 +28,7 @@ def plot(
     ax: Axes | None = None,
     hide_answer: bool = False,
 ) -> Axes:
-    """Draw a `BayesClassifier`, a rule, a fitted model or a function of X, and return the Axes.
+    """Draw a `BayesClassifier`, a rule, a fitted model, a function of X or one density.
 
     X and y add points, with a cross on each mistake. `under` adds the true classes, and shades
     the error. There must be one or two features; a `BayesClassifier` with more shows its first two.
@@ -36,6 +39,8 @@ def plot(
     >>> plot(fish, ax=Figure().subplots()).get_xlabel()
     'length, cm'
     """
+    if isinstance(thing, Density) or hasattr(thing, "logpdf") or hasattr(thing, "logpmf"):
+        return _density(as_densities([thing], "density", 1)[0], X, ax)
     rule = as_rule(thing)
     truth: Any = under or (rule if isinstance(rule, BayesClassifier) else rule.problem)
     if truth is None and X is None:
@@ -46,7 +51,7 @@ def plot(
     check_places(getattr(X, "columns", None), (truth and truth.features) or rule.features, "X")
     words = truth is not None and truth.densities[0].text
     points = None if X is None or words else as_points(X, (truth or rule).dim or None)
-    title = ""
+    title = "" if hide_answer else summary.headline(rule)
     if truth is not None and truth is rule and truth.dim > 2:
         title = f"the best rule for 2 of the {truth.dim} features"
         rule = truth = problem.seen_in(thing, [0, 1])
@@ -57,10 +62,7 @@ def plot(
     if len(view) > 2:
         raise ValueError(f"plot draws one or two features, not {len(view)}: fit the model to two")
 
-    if ax is None:
-        from matplotlib import pyplot  # only now, since it picks a backend
-
-        ax = pyplot.figure(layout="constrained").subplots()
+    ax = ax or _new_axes()
     usual = ["x"] if len(view) == 1 else ["x₁", "x₂"]
     named = [str(name) for name in getattr(X, "columns", usual)]
     features = problem.feature_names(truth) if truth and truth.features else named
@@ -71,9 +73,50 @@ def plot(
         problem.class_names(truth) if truth and (truth.names or not labels) else _names(labels, y)
     )
     numbers = None if points is None or y is None else _numbers(y, len(points), labels, rule)
-    (_line if len(view) == 1 else _plane)(ax, rule, truth, points, numbers, names)
+    with style.coloured_as(names):
+        (_line if len(view) == 1 else _plane)(ax, rule, truth, points, numbers, names)
     for artist in ax.findobj(lambda each: hide_answer and each.get_gid() == style.ANSWER):
         artist.remove()
+    return ax
+
+
+def _new_axes() -> Axes:
+    from matplotlib import pyplot  # only now, since it picks a backend
+
+    return pyplot.figure(layout="constrained").subplots()
+
+
+def _density(density: Density, X: ArrayLike | None, ax: Axes | None) -> Axes:
+    """Draw p(x) by itself, with any points X as marks."""
+    if density.dim > 2:
+        raise ValueError(f"plot draws one or two features, not {density.dim}")
+    alone = BayesClassifier([density, density], [1, 0])  # the pictures are made for problems
+    ax, view = ax or _new_axes(), problem.view_of(alone)
+    points = None if X is None or density.text else as_points(X, density.dim)
+    if points is not None:
+        view = problem.padded(np.vstack([view.T, problem.padded(points, 0.07).T]), 0)
+    problem.frame(ax, view, problem.feature_names(alone), alone)
+    if lattice.is_needed(alone):
+        lattice.cases(ax, alone, [])
+    elif density.dim == 2:
+        x, y = np.meshgrid(*(np.linspace(*ends, 150) for ends in view))
+        heights = density.pdf(np.c_[x.ravel(), y.ravel()]).reshape(x.shape)
+        ax.figure.colorbar(ax.contourf(x, y, heights, cmap="Blues"), ax=ax, label="p(x)")
+    else:
+        ax.set_ylabel("P(x)" if density.discrete else "p(x)")
+        ax.set_ylim(0, line.round_top(problem.tallest(ax, alone)[0][1]))
+        if density.discrete:
+            values, places = problem.bar_places(ax, alone)
+            width = 0.6 * np.diff(places).min(initial=np.ptp(view) / 2)
+            ax.bar(places, density.pdf(values), width, color=style.colour(0))
+        else:
+            x, heights = line.curve_of(density, line.x_values(ax), 1)
+            marks.shape(ax, marks.between(x, 0, heights), facecolor=(style.colour(0), 0.12))
+            marks.curve(ax, x, heights, color=style.colour(0))
+    if points is not None:
+        heights = points[:, 1] if density.dim == 2 else np.zeros(len(points))
+        look: dict[str, Any] = {"marker": "." if density.dim == 2 else "|", "ms": 10}
+        marks.curve(ax, points[:, 0], heights, ls="none", color=style.INK, clip_on=False, **look)
     return ax
 
 
@@ -89,6 +132,11 @@ def _numbers(y: Any, rows: int, labels: Any, rule: Rule) -> Indices:
     if given.dtype.kind in "biu" and not fitted and not set(given.tolist()) <= set(labels or ()):
         return as_decisions(given, rows, None)
     return as_decisions(given, rows, labels or np.unique(given))
+
+
+def _is_right(rule: Rule, truth: Any, X: Any, y: Indices) -> Any:
+    """An action is never a mistake, since it names no class."""
+    return (rule.predict(X) == y) | bool(truth and truth.actions)
 
 
 def _line(ax: Axes, rule: Any, truth: Any, X: Any, y: Any, names: list[str]) -> None:
@@ -108,7 +156,10 @@ def _line(ax: Axes, rule: Any, truth: Any, X: Any, y: Any, names: list[str]) -> 
         line.thresholds(ax, cuts)
         ax.set_yticks([])
     if X is not None:
-        y, right = np.zeros(len(X), int) if y is None else y, y is None or rule.predict(X) == y
+        y, right = (
+            np.zeros(len(X), int) if y is None else y,
+            y is None or _is_right(rule, truth, X, y),
+        )
         places, count = cases.in_rows(X[:, 0], y), y.max() + 1
         places[:, 1] = (places[:, 1] + 0.6) / count * (0.2 if truth else 0.9) * ax.get_ylim()[1]
         plane.points(ax, places, y, 5)
@@ -116,7 +167,7 @@ def _line(ax: Axes, rule: Any, truth: Any, X: Any, y: Any, names: list[str]) -> 
 
 
 def _plane(ax: Axes, rule: Any, truth: Any, X: Any, y: Any, names: list[str]) -> None:
-    problem.in_the_plane(ax, problem.outlines(ax, rule), truth)
+    problem.in_the_plane(ax, problem.outlines(ax, rule, truth), truth)
     if truth is not None:
         problem.plane_classes(ax, truth)
     if X is None:
@@ -126,7 +177,7 @@ def _plane(ax: Axes, rule: Any, truth: Any, X: Any, y: Any, names: list[str]) ->
         marks.curve(ax, X[:, 0], X[:, 1], ls="none", marker=".", color=style.INK, zorder=4)
         return
     dots = [marks.dots(ax, X[y == k, 0], X[y == k, 1], k, size) for k in np.unique(y)]
-    plane.mistakes(ax, X[rule.predict(X) != y], size)
+    plane.mistakes(ax, X[~_is_right(rule, truth, X, y)], size)
     if truth is None:
         for text in ax.legend(dots, [names[k] for k in np.unique(y)]).get_texts():
             text.set_parse_math(False)

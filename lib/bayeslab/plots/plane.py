@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
 
 from bayeslab.numerics.checks import Array
 from bayeslab.numerics.density import Normal
@@ -27,13 +28,30 @@ def outlines(ax: Axes, scores: Scores, count: int = 72) -> Outlines:
 
 
 def regions(ax: Axes, found: Outlines, reject: int | None = None, **look: Any) -> None:
-    """Tint each region in its class's colour; that of decision `reject` is dotted grey."""
+    """Tint each region in its class's colour. Decisions from `reject` on are no classes: grey."""
     for i, path in found.items():
         tint: dict[str, Any] = {"facecolor": style.tint(i)}
-        if i == reject:
-            tint = {"facecolor": (style.REJECT, 0.15), "edgecolor": style.REJECT, "hatch": ".."}
+        if reject is not None and i >= reject:
+            depth, hatch = style.action(i - reject)
+            tint = {"facecolor": (style.REJECT, depth / 2), "edgecolor": style.REJECT}
+            tint["hatch"] = hatch
         usual = {"gid": style.ANSWER, "label": f"region {i}", "zorder": 0.5}
         marks.shape(ax, path, **{**usual, **tint, **look})
+
+
+def name_regions(ax: Axes, found: Outlines, names: Sequence[str]) -> None:
+    """Write each region's name where it is farthest from its edges."""
+    places = grid_over(ax, 30).points
+    shares = (places - ax.viewLim.p0) / ax.viewLim.size
+    for i, path in found.items():
+        # A place is inside if an odd number of the region's outlines go round it.
+        rings = [Path(ring).contains_points(places) for ring in path.to_polygons()]
+        inside = np.sum(rings, axis=0) % 2 == 1
+        if inside.any():
+            room = cdist(shares[inside], shares[~inside]).min(axis=1, initial=1)
+            room = np.minimum(room, 2 * (0.5 - np.abs(shares[inside] - 0.5)).min(axis=1))
+            x, y = places[inside][room.argmax()]
+            marks.label(ax, x, y, names[i], style="italic", gid=style.ANSWER)
 
 
 def boundaries(ax: Axes, found: Outlines, **look: Any) -> None:

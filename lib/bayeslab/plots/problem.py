@@ -11,12 +11,12 @@ from matplotlib.ticker import MaxNLocator
 
 from bayeslab.numerics import integrals
 from bayeslab.numerics.checks import Array
-from bayeslab.plots import line, marks, plane, style
+from bayeslab.plots import lattice, line, marks, plane, style
 from bayeslab.plots.contours import grid_over, region_outlines
 from bayeslab.plots.wording import distinct_names, printable
 from bayeslab.theory.any_rule import AnyRule
 from bayeslab.theory.bayes import BayesClassifier
-from bayeslab.theory.densities import Categorical, Mixture, marginal
+from bayeslab.theory.densities import Categorical, Mixture
 from bayeslab.theory.scoring import Rule
 
 _MOST_BARS, _LETTER_PX = 70, 8.5
@@ -28,6 +28,12 @@ def class_names(truth: BayesClassifier) -> list[str]:
     return distinct_names(truth.names or usual, usual, 20)
 
 
+def decision_names(truth: BayesClassifier, classes: Sequence[str] = ()) -> list[str]:
+    """Name the actions, or else the classes, as a figure can print them."""
+    usual = [style.subscript("a", i) for i in range(len(truth.actions or ()))]
+    return distinct_names(truth.actions or (), usual, 20) or [*classes] or class_names(truth)
+
+
 def feature_names(truth: BayesClassifier) -> list[str]:
     """Name the features as a figure can print them."""
     usual = [style.subscript("x", j) for j in range(truth.dim)] if truth.dim > 1 else ["x"]
@@ -36,8 +42,7 @@ def feature_names(truth: BayesClassifier) -> list[str]:
 
 def seen_in(truth: BayesClassifier, columns: Sequence[int]) -> BayesClassifier:
     """Give the problem that is left when only these features are measured."""
-    classes = [marginal(density, columns) for density in truth.densities]
-    return truth.altered(classes=classes, features=[feature_names(truth)[j] for j in columns])
+    return truth.altered(features=feature_names(truth)).marginal(columns)
 
 
 def values_in(truth: BayesClassifier) -> Any:
@@ -57,6 +62,8 @@ def values_in(truth: BayesClassifier) -> Any:
 
 def view_of(truth: BayesClassifier) -> Array:
     """Give limits for each axis, shape (d, 2), that hold the bulk of every class."""
+    if lattice.is_needed(truth):
+        return np.vstack([view_of(truth.marginal(j)) for j in range(truth.dim)])
     if truth.densities[0].discrete:
         values = values_in(truth)
         x = np.arange(len(values)) if truth.densities[0].text else values
@@ -67,6 +74,8 @@ def view_of(truth: BayesClassifier) -> Array:
 
 def view_for(truth: BayesClassifier, usual: Array) -> Array:
     """Keep the `usual` limits while they show enough of every class, and else fit the classes."""
+    if lattice.is_needed(truth):
+        return view_of(truth)
     if truth.densities[0].text:
         return usual
     for density in truth.densities:
@@ -126,6 +135,8 @@ def frame(
         ax.set_ylabel(features[1], parse_math=False)
         ax.ticklabel_format(axis="y", scilimits=(-3, 6), useOffset=False)
         ax.spines[:].set_visible(True)
+        if truth is not None and truth.dim == 2 and lattice.is_needed(truth):
+            lattice.set_ticks(ax, truth)
     elif truth is not None:
         ax.set_ylabel("P(ω) P(x | ω)" if discrete else "P(ω) p(x | ω)")
         ax.locator_params(axis="y", nbins=7, steps=[1, 2, 5, 10])
@@ -174,12 +185,12 @@ def stretches(ax: Axes, truth: BayesClassifier, rule: Rule) -> line.Stretches:
     """Find the rule's regions. Those of a Bayes rule are whole, on the chart and off it."""
     first = truth.densities[0]
     if not first.discrete or (rule is truth and not first.text):
-        return line.Stretches(*rule.partition(truth.densities), truth.class_count)
+        return line.Stretches(*rule.partition(truth.densities), truth.classes_decided)
     values, x = bar_places(ax, truth)
     decided = rule.predict(values[:, None])
     turns = np.flatnonzero(np.diff(decided))
     return line.Stretches(
-        (x[turns] + x[turns + 1]) / 2, decided[np.r_[0, turns + 1]], truth.class_count
+        (x[turns] + x[turns + 1]) / 2, decided[np.r_[0, turns + 1]], truth.classes_decided
     )
 
 
@@ -191,7 +202,7 @@ def on_a_line(ax: Axes, truth: BayesClassifier, rule: Rule, strip: Sequence[str]
     else:
         line.error_areas(ax, truth, cuts)
         line.weighted_densities(ax, truth)
-    line.regions(ax, cuts, strip or class_names(truth))
+    line.regions(ax, cuts, decision_names(truth, strip))
     line.thresholds(ax, cuts, **{"linewidth": 1.2} if len(cuts.thresholds()) > 2 else {})
     return cuts
 
@@ -201,7 +212,7 @@ def _bars(ax: Axes, truth: BayesClassifier, rule: Rule) -> None:
     heights, decided = np.exp(truth.discriminants(values)), rule.predict(values[:, None])
     shifts, width = _bar_shifts(x, truth.class_count)
     for k, column in enumerate(heights.T):
-        wrong = (decided != k) & (decided < truth.class_count)
+        wrong = (decided != k) & (decided < truth.classes_decided)
         hatched = {"gid": style.ANSWER, "label": f"error {k}", **marks.hatched(k)}
         if len(x) > _MOST_BARS:
             marks.curve(ax, x, column, color=style.colour(k), ls=style.dashes(k))
@@ -219,25 +230,43 @@ def _bars(ax: Axes, truth: BayesClassifier, rule: Rule) -> None:
         marks.dots(ax, x + shifts[k], column, k, 6)
 
 
-def outlines(ax: Axes, rule: Rule, coarse: bool = False) -> plane.Outlines:
+def outlines(
+    ax: Axes, rule: Rule, truth: BayesClassifier | None = None, coarse: bool = False
+) -> plane.Outlines:
     """A rule that gives only decisions may have small regions, so it gets a finer grid."""
-    if isinstance(rule, AnyRule):
-        return region_outlines(grid_over(ax, 60 if coarse else 120), rule.scores, smooth=False)
-    return plane.outlines(ax, rule.scores)
+    scores = rule.scores
+    # The scores of independent features jump, where a class ends or between two counts.
+    if truth is not None and any(each.factors for each in truth.densities):
+        scores = lattice.scores_on_chart(truth, rule)
+    elif not isinstance(rule, AnyRule):
+        return plane.outlines(ax, scores)
+    return region_outlines(grid_over(ax, 60 if coarse else 120), scores, smooth=False)
+
+
+def tint_regions(
+    ax: Axes, found: plane.Outlines, truth: BayesClassifier | None, show_error: bool = True
+) -> None:
+    """Draw regions and, if the truth is known, the density of the error or the actions' names."""
+    plane.regions(ax, found, reject=truth.classes_decided if truth else None)
+    if truth is not None and truth.actions:
+        plane.name_regions(ax, found, [*decision_names(truth), "reject"])
+    elif truth is not None and show_error and not lattice.is_needed(truth):
+        plane.error_density(ax, truth, found)
 
 
 def in_the_plane(
     ax: Axes, found: plane.Outlines, truth: BayesClassifier | None, **look: Any
 ) -> None:
-    """Draw regions, boundaries and, if the truth is known, the density of the error."""
-    plane.regions(ax, found, reject=truth.class_count if truth else None)
-    if truth is not None:
-        plane.error_density(ax, truth, found)
+    """Draw the tinted regions with their boundaries."""
+    tint_regions(ax, found, truth)
     plane.boundaries(ax, found, **look)
 
 
 def plane_classes(ax: Axes, truth: BayesClassifier, **look: Any) -> None:
     """Draw an ellipse for each Gaussian, or else a contour, and each class's name at its centre."""
+    if lattice.is_needed(truth):
+        lattice.cases(ax, truth, class_names(truth))
+        return
     for k, (density, name) in enumerate(zip(truth.densities, class_names(truth), strict=True)):
         if parts := density.normals():
             for _, normal in parts:
@@ -245,9 +274,9 @@ def plane_classes(ax: Axes, truth: BayesClassifier, **look: Any) -> None:
             centres = np.array([normal.mean for _, normal in sorted(parts, key=lambda p: -p[0])])
         else:
             draws, grid = density.sample(1000), grid_over(ax, 60)
-            ring = grid.above(
-                density.log_pdf(grid.points), [np.quantile(density.log_pdf(draws), 0.135)]
-            )
+            # A little lower, so that a level density lies above it.
+            level = np.quantile(density.log_pdf(draws), 0.135) - 1e-6
+            ring = grid.above(density.log_pdf(grid.points).clip(min=level - 10), [level])
             marks.shape(ax, ring[0], fill=False, edgecolor=style.colour(k), linewidth=2, zorder=3.5)
             centres = np.median(draws, axis=0)[None]
         marks.dots(ax, centres[:, 0], centres[:, 1], k, **style.class_mean(k))

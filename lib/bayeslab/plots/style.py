@@ -1,5 +1,12 @@
 """One look for each concept, through the whole course. No class differs by colour alone."""
 
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
+from itertools import cycle
+from math import dist
 from typing import Any
 
 from cycler import cycler
@@ -18,6 +25,15 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 INK = "#222222"
 GREY = "#6b6b6b"
 REJECT = "#8c8c8c"
+# Decisions that are not classes have no colour. Each has a depth of grey and a hatch.
+_ACTIONS = [(0.3, ".."), (0.65, "//"), (0.08, ""), (0.45, "xx"), (0.2, "||"), (0.8, "\\\\")]
+_NAMED_COLOURS = {
+    **{"blue": "#0072B2", "red": "#D7191C", "green": "#009E73", "orange": "#E67E00"},
+    **{"yellow": "#D9C400", "pink": "#CC79A7", "purple": "#7B3294", "violet": "#7B3294"},
+    **{"brown": "#8C510A", "cyan": "#00B4D8", "magenta": "#C51B8A", "gold": "#C9A000"},
+    **{"black": INK, "grey": GREY, "gray": GREY, "white": "#B0B0B0", "silver": "#A0A0A0"},
+}
+_class_names: ContextVar[tuple[str, ...]] = ContextVar("class_names", default=())
 
 BOUNDARY: dict[str, Any] = {"color": INK, "linewidth": 1.8}  # of the rule in hand
 REFERENCE: dict[str, Any] = {"color": GREY, "linewidth": 1.8, "linestyle": (0, (4, 2))}  # Bayes
@@ -54,8 +70,43 @@ RC: dict[Any, Any] = {
 }
 
 
+@contextmanager
+def coloured_as(names: Sequence[Any] | None) -> Iterator[None]:
+    """Within this, a class that is named after a colour, such as "red box", has that colour."""
+    token = _class_names.set(tuple(map(str, names or ())))
+    try:
+        yield
+    finally:
+        _class_names.reset(token)
+
+
+def class_name(k: int) -> str:
+    """Give the name that `coloured_as` was given, or else ω with its number."""
+    names = _class_names.get()
+    return names[k] if k < len(names) else subscript("ω", k)
+
+
+@lru_cache(maxsize=16)
+def _palette(names: tuple[str, ...]) -> list[str]:
+    words = (re.findall("[a-z]+", name.lower()) for name in names)
+    named = [next(filter(None, map(_NAMED_COLOURS.get, own)), None) for own in words]
+
+    def is_free(usual: str) -> bool:
+        return all(dist(to_rgb(usual), to_rgb(own)) > 0.35 for own in named if own)
+
+    spare = [usual for usual in _COLOURS if is_free(usual)] or _COLOURS
+    others = cycle(spare)
+    return [own or next(others) for own in named] + spare if any(named) else _COLOURS
+
+
 def colour(k: int) -> str:
-    return _COLOURS[k % len(_COLOURS)]
+    palette = _palette(_class_names.get())
+    return palette[k % len(palette)]
+
+
+def action(j: int) -> tuple[float, str]:
+    """Give the depth of grey and the hatch of the jth decision that is not a class."""
+    return _ACTIONS[j % len(_ACTIONS)]
 
 
 def dark(k: int) -> str:

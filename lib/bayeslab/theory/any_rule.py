@@ -48,6 +48,7 @@ class AnyRule(Rule):
         self._predicted = getattr(source, "classes_", None)  # None if it predicts class numbers
         if isinstance(source, Rule):
             self.labels, self.features = source.labels, source.features
+            self.actions = source.actions
         else:
             self.labels = None if self._predicted is None else np.asarray(self._predicted).tolist()
             self.features = getattr(source, "feature_names_in_", None)
@@ -91,13 +92,12 @@ class AnyRule(Rule):
             rows = DataFrame(rows, columns=self.features)
         return np.asarray(getattr(self.source, method, self.source)(rows))
 
-    def _confusion(self, densities: Sequence[Density]) -> Array:
+    def _confusion(self, densities: Sequence[Density], count: int) -> Array:
         if self._latest is None or self._latest[0] is not densities:
-            M = len(densities) + (self._reject is not None)
             if densities[0].dim == 1:
-                matrix = super()._confusion(densities)
+                matrix = super()._confusion(densities, count)
             else:
-                matrix = integrals.over_points(self.predict, M, densities, self._power)
+                matrix = integrals.over_points(self.predict, count, densities, self._power)
             self._latest = densities, matrix
         return self._latest[1].copy()
 

@@ -1,7 +1,9 @@
-"""Classes that are not one Gaussian: a table of probabilities, and a mixture."""
+"""Classes that are not one Gaussian: a table of probabilities, a mixture, and a product."""
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,9 @@ from bayeslab.numerics.by_name import as_priors
 from bayeslab.numerics.checks import Array, Seed, as_count, as_points
 from bayeslab.numerics.density import Density, Normal
 from bayeslab.theory.from_scipy import as_densities
+from bayeslab.theory.gaussian import Gaussian
+
+_MOST_NORMALS = 16  # a product of mixtures is multiplied out as far as this
 
 
 class Categorical(Density):
@@ -95,6 +100,50 @@ class Mixture(Density):
         return f"Mixture({list(self.components)}, {self.weights.round(6).tolist()})"
 
 
+class Independent(Density):
+    """p(x) = p₁(x₁) p₂(x₂) …, from one density for each feature. They may be of different kinds.
+
+    >>> Independent([Categorical([0.2, 0.8]), Categorical([0.5, 0.5])]).pdf([[1, 0]])
+    array([0.4])
+    """
+
+    def __init__(self, densities: Sequence[Any]) -> None:
+        if not isinstance(densities, list | tuple) or not densities:
+            raise ValueError("Independent needs a list, with one density for each feature")
+        self.factors = tuple(as_densities([each], "densities", 1)[0] for each in densities)
+        if any(each.dim != 1 for each in self.factors):
+            raise ValueError("each density of Independent must have one feature")
+        self.dim = len(self.factors)
+        self.discrete = all(each.discrete for each in self.factors)
+        self.text = any(each.text for each in self.factors)
+
+    def log_pdf(self, X: ArrayLike) -> Array:
+        """Give Σ_j ln p_j(x_j) for each row of X."""
+        table = categories.as_table(X, self.dim) if self.text else as_points(X, self.dim)
+        logs = np.array([each.log_pdf(table[:, [j]]) for j, each in enumerate(self.factors)])
+        return logs.clip(max=1e300).sum(axis=0)  # so that an impossible value outweighs a pole
+
+    def sample(self, n: int, seed: Seed = 0) -> Any:
+        """Give n draws, shape (n, d)."""
+        rng = np.random.default_rng(seed)
+        return np.hstack([each.sample(n, rng) for each in self.factors])
+
+    def normals(self) -> list[tuple[float, Normal]] | None:
+        parts = [each.normals() or [] for each in self.factors]
+        if not 0 < prod(map(len, parts)) <= _MOST_NORMALS:
+            return None
+        return [
+            (
+                prod(weight for weight, _ in chosen),
+                Gaussian([g.mean[0] for _, g in chosen], np.diag([g.cov[0, 0] for _, g in chosen])),
+            )
+            for chosen in product(*parts)
+        ]
+
+    def __repr__(self) -> str:
+        return f"Independent({list(self.factors)})"
+
+
 def draw(densities: Sequence[Density], shares: Array, n: int, seed: Seed) -> tuple[Any, Any]:
     """Give n points X, and for each the number y of the density that it came from."""
     rng = np.random.default_rng(seed)
@@ -105,10 +154,17 @@ def draw(densities: Sequence[Density], shares: Array, n: int, seed: Seed) -> tup
     return X, y
 
 
-def marginal(density: Density, columns: ArrayLike) -> Density:
-    """Give a Gaussian, or a mixture of them, over just these features."""
-    if (normals := density.normals()) is None:
-        raise ValueError(f"only Gaussians and their mixtures can drop a feature, not {density!r}")
-    parts: list[Any] = [normal for _, normal in normals]
-    parts = [normal.marginal(columns) for normal in parts]
-    return parts[0] if len(parts) == 1 else Mixture(parts, [weight for weight, _ in normals])
+def marginal(density: Density, columns: Any) -> Density:
+    """Give the density of just these features, with the others integrated out."""
+    if list(columns) == list(range(density.dim)):
+        return density
+    if isinstance(density, Mixture):
+        return Mixture([marginal(each, columns) for each in density.components], density.weights)
+    if density.factors:
+        return as_densities([Independent([density.factors[j] for j in columns])], "density", 1)[0]
+    if isinstance(density, Gaussian) and density.normals():
+        return density.marginal(columns)
+    raise ValueError(
+        f"only Gaussians, independent features and their mixtures can drop a feature, "
+        f"not {density!r}"
+    )

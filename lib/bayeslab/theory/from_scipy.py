@@ -21,17 +21,27 @@ def as_densities(given: Any, name: str, least: int) -> tuple[Density, ...]:
     densities = tuple(map(_as_density, given))
     if len(dims := {density.dim for density in densities}) > 1:
         raise ValueError(f"{name} must have one dimension, but they have {sorted(dims)}")
-    if len({(density.discrete, density.text) for density in densities}) > 1:
-        raise ValueError(f"{name} must be all continuous, all counts or numbers, or all text")
+    kinds = {
+        tuple((own.discrete, own.text) for own in each.factors or [each] * each.dim)
+        for each in densities
+    }
+    if len(kinds) > 1:
+        where = ", in each feature" if densities[0].dim > 1 else ""
+        raise ValueError(
+            f"{name} must be all continuous, all counts or numbers, or all text{where}"
+        )
     return densities
 
 
 def _as_density(given: Any) -> Density:
     if isinstance(given, Density):
-        return given
+        if given.factors and len(normals := given.normals() or []) == 1:
+            return normals[0][1]  # independent Gaussians are one Gaussian
+        return given.factors[0] if len(given.factors) == 1 else given
     if not hasattr(given, "logpdf") and not hasattr(given, "logpmf"):
         raise ValueError(
-            f"{given!r} is no density. Use Gaussian(mean, cov), Mixture, Categorical, or a "
+            f"{given!r} is no density. Use Gaussian(mean, cov), Mixture, Categorical, "
+            "Independent, Density(function, low, high), or a "
             "distribution from scipy.stats, such as stats.laplace(0, 1)"
         )
     from scipy import stats  # whoever made `given` has loaded it already
@@ -43,11 +53,11 @@ def _as_density(given: Any) -> Density:
     if not hasattr(given, "support"):
         return _Multivariate(given)
     if np.ndim(low := given.support()[0]) or np.isnan(low):
-        raise ValueError(f"{_Univariate(given)!r} must have one valid number for each parameter")
+        raise ValueError(f"{Univariate(given)!r} must have one valid number for each parameter")
     family = getattr(given, "dist", given)
     if type(family) is type(stats.norm) or isinstance(given, getattr(stats, "Normal", ())):
         return Gaussian(given.mean(), given.var() if hasattr(given, "var") else given.variance())
-    return _Univariate(given)
+    return Univariate(given)
 
 
 class _Multivariate(Density):
@@ -67,7 +77,7 @@ class _Multivariate(Density):
         return type(self.source).__name__.removesuffix("_frozen")
 
 
-class _Univariate(Density):
+class Univariate(Density):
     def __init__(self, source: Any) -> None:
         self.source, self._newer = source, hasattr(source, "icdf")
         kinds = {kind.__name__ for kind in type(getattr(source, "dist", source)).__mro__}

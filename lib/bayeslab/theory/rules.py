@@ -103,6 +103,10 @@ class LinearRule(Rule):
         """Give the class of the largest score, shape (n,). Ties go low."""
         return self.scores(X).argmax(axis=1)
 
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """Take the scores for log odds, as logistic regression does; shape (n, M)."""
+        return kernels.softmax(self.scores(X))
+
     def scores(self, X: ArrayLike) -> Array:
         return as_points(self._checked(X), self.dim) @ self._w.T + self._w0
 
@@ -155,8 +159,8 @@ class OnColumns(Rule):
     def partition(self, densities: Sequence[Density]) -> tuple[Array, Indices]:
         return self._rule.partition(densities)
 
-    def _confusion(self, densities: Sequence[Density]) -> Array:
-        return self._rule._confusion(self._seen(densities))
+    def _confusion(self, densities: Sequence[Density], count: int) -> Array:
+        return self._rule._confusion(self._seen(densities), count)
 
     def _roc(self, pair: Sequence[Density], points: int) -> tuple[Array, Array]:
         return self._rule._roc(self._seen(pair), points)

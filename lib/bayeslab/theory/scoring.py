@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,16 +16,23 @@ from bayeslab.numerics.checks import Array, Indices, Seed, as_count
 from bayeslab.numerics.density import Density, Normal
 from bayeslab.numerics.errors import NoExactMethod
 from bayeslab.numerics.labels import within
+from bayeslab.theory import summary
 from bayeslab.theory.problem import Problem
 
 
-class Simulation(NamedTuple):
-    """These are Monte Carlo estimates, each with its standard error."""
+@dataclass(frozen=True, repr=False)
+class Simulation:
+    """These are Monte Carlo estimates, with standard errors. With actions, the error is None."""
 
-    error: float
-    error_se: float
+    error: float | None
+    error_se: float | None
     risk: float
     risk_se: float
+    confusion: Array = field(compare=False)  # shares of each row; NaN for a class never drawn
+
+    def __repr__(self) -> str:
+        numbers = (f"{name}={v}" for name, v in vars(self).items() if isinstance(v, float))
+        return f"Simulation({', '.join(numbers)})"
 
 
 class Rule(ABC):
@@ -39,6 +47,9 @@ class Rule(ABC):
     problem: Problem | None = None  # the truth, if `under` is not given
     labels: Sequence[Any] | None = None  # what it calls its classes
     features: Any = None  # and the columns of X
+    actions: tuple[Any, ...] | None = None  # what it decides among, if not the classes
+    size_limit: float | None = None  # of a Neyman–Pearson rule: the false alarms that it may make
+    is_minimax = False
     _reject: float | None = None
 
     @abstractmethod
@@ -47,13 +58,18 @@ class Rule(ABC):
 
     def confusion(self, under: Problem | None = None) -> Array:
         """Give P(decide i | truth k) = ∫ p(x|ω_k) dx over the region R_i: row k, column i."""
-        densities = self._truth(under).densities
-        return integrals.whole(self._confusion(densities), densities)
+        truth = self._truth(under)
+        count = self.losses(truth).shape[1]
+        found = self._confusion(truth.densities, count)
+        # A rule may never use the last of the truth's actions.
+        found = np.pad(found, [(0, 0), (0, count - found.shape[1])]) if truth.actions else found
+        return integrals.whole(found, truth.densities)
 
     def error(self, under: Problem | None = None) -> float:
         """Give P_e = Σ_k P(ω_k) Σ_{i≠k} P(decide i | truth k). A rejection is no error."""
-        priors = self._truth(under).priors
-        return kernels.error_probability(self.confusion(under), priors)
+        if (truth := self._truth(under)).actions:
+            raise ValueError("the actions are not the classes, so there is no error; use risk()")
+        return kernels.error_probability(self.confusion(under), truth.priors)
 
     def class_risks(self, under: Problem | None = None) -> Array:
         """Give r_k = Σ_i λ_ki P(decide i | truth k), shape (M,)."""
@@ -80,15 +96,19 @@ class Rule(ABC):
         """Estimate P_e and r by classifying n fresh draws. Works for any classes."""
         truth = self._truth(under)
         X, y = truth.sample(as_count(n, "n", least=2), seed)
-        decisions = within(self.predict(X), self.losses(truth).shape[1])
+        losses = self.losses(truth)
+        decisions = within(self.predict(X), losses.shape[1])
+        counts = np.zeros(losses.shape)
+        np.add.at(counts, (y, decisions), 1)
+        drawn = counts.sum(axis=1, keepdims=True)
+
+        def estimate(values: Array) -> tuple[float, float]:
+            return float(values.mean()), float(values.std(ddof=1) / np.sqrt(n))
+
         wrong = (decisions != y) & (decisions < truth.class_count)
-        paid = self.losses(truth)[y, decisions]
-        return Simulation(
-            error=float(wrong.mean()),
-            error_se=float(wrong.std(ddof=1) / np.sqrt(n)),
-            risk=float(paid.mean()),
-            risk_se=float(paid.std(ddof=1) / np.sqrt(n)),
-        )
+        error = (None, None) if truth.actions else estimate(wrong)
+        shares = counts / np.where(drawn > 0, drawn, np.nan)
+        return Simulation(*error, *estimate(losses[y, decisions]), shares)
 
     def losses(self, truth: Problem) -> Array:
         """Give λ, with one more column if this rule can reject."""
@@ -113,8 +133,7 @@ class Rule(ABC):
         """
         return search.partition(lambda x: search.best_and_lead(self.scores(x)), densities)
 
-    def _confusion(self, densities: Sequence[Density]) -> Array:
-        count = len(densities) + (self._reject is not None)
+    def _confusion(self, densities: Sequence[Density], count: int) -> Array:
         if densities[0].discrete:
             return integrals.over_points(self.predict, count, densities)
         parts = integrals.normal_parts(densities)
@@ -122,6 +141,9 @@ class Rule(ABC):
             return parts[1] @ matrix
         if densities[0].dim == 1:
             return integrals.between_thresholds(*self.partition(densities), count, densities)
+        if not parts and integrals.can_be_spread_evenly(densities):
+            power = 18 if densities[0].text else 20  # words are slow, and need fewer points
+            return integrals.over_points(self.predict, count, densities, power)
         raise NoExactMethod(f"classes that are not Gaussian, in {densities[0].dim} dimensions")
 
     def _normal_confusion(self, normals: Sequence[Normal]) -> Array | None:
@@ -138,6 +160,9 @@ class Rule(ABC):
         X, masses = integrals.weighted_points(pair)
         return integrals.ranked(in_batches(self.ranking, X), masses)
 
+    def _repr_html_(self) -> str | None:
+        return None if self.size_limit is None else summary.of_test(self)
+
     def _checked(self, X: ArrayLike) -> ArrayLike:
         check_places(getattr(X, "columns", None), self.features, "X")
         return X
@@ -146,8 +171,20 @@ class Rule(ABC):
         truth = self.problem if under is None else under
         if not isinstance(truth, Problem):
             raise TypeError("under must be a BayesClassifier that holds the true classes")
+        # A rule that knows no classes, such as a threshold, just numbers the truth's actions.
+        numbers_actions = truth.actions and not (self.labels or isinstance(self, Problem))
+        if (
+            self.class_count > len(truth.actions)
+            if numbers_actions
+            else self.actions != truth.actions
+        ):
+            raise ValueError(
+                f"under decides among {list(truth.actions or ()) or 'its classes'}, but the rule "
+                f"among {list(self.actions or ()) or f'{self.class_count} classes'}"
+            )
+        own_count = 0 if numbers_actions else self.class_count
         if (truth.class_count, truth.dim) != (
-            self.class_count or truth.class_count,
+            own_count or truth.class_count,
             self.dim or truth.dim,
         ):
             raise ValueError(
@@ -159,5 +196,6 @@ class Rule(ABC):
         if order == sorted(order):
             return truth
         classes = [truth.densities[k] for k in order]
-        priors, loss = truth.priors[order], truth.loss[np.ix_(order, order)]
+        priors, loss = truth.priors[order], truth.loss[order]
+        loss = loss if truth.actions else loss[:, order]
         return truth.altered(classes=classes, names=self.labels, priors=priors, loss=loss)

@@ -103,4 +103,4 @@ def _with_models(models: Any) -> tuple[Lab, Opening]:
     )
 
 
-side_by_side = replace(lab_for(None), with_models=_with_models)
+side_by_side = replace(lab_for(None), variant=_with_models)

@@ -72,11 +72,12 @@ def lab_for(data: Dataset, models: Mapping[str, Any] | None) -> Lab:
             "Cautious": {"shrinkage": 0.5, "alpha": 100.0, "bins": 3},
             "Flexible": {"alpha": 0.01, "bins": 12},
         },
-        panels=lambda figure: regions.panels(figure, classes, models),
+        panels=style.coloured_as(names)(lambda figure: regions.panels(figure, classes, models)),
         size=regions.size(classes),
         repeatable=not models,
         reuse_axes=True,
     )
+    @style.coloured_as(names)
     def your_data(axes: Sequence[Axes], across: str = "", up: str = "", **settings: Any) -> Readout:
         if not numeric:
             axes[0].set(xticks=[], yticks=[])

@@ -7,9 +7,8 @@ import numpy as np
 from bayeslab import kernels
 from bayeslab.numerics.checks import Array
 from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.theory.boundary import shape_name
 from bayeslab.theory.gaussian import Gaussian
-
-_ROUNDING = 1e-9
 
 
 class LogOdds(NamedTuple):
@@ -44,18 +43,4 @@ def projected(bayes: BayesClassifier, direction: Array, origin: Array) -> BayesC
 
 def conic_name(odds: LogOdds) -> str:
     """Give the kind of boundary in the plane, for features whose spreads are of the order of 1."""
-    bends, axes = np.linalg.eigh(odds.A)
-    slopes, curved = odds.w @ axes, np.abs(bends) > _ROUNDING
-    if (np.abs(slopes[~curved]) > _ROUNDING).any():
-        return "parabola" if curved.any() else "line"
-
-    # Completing the squares leaves Σ bend · t² + level, where t runs along the axes.
-    bends = bends[curved]
-    level = odds.w0 - (slopes[curved] ** 2 / (4 * bends)).sum()
-    if len(bends) == 2 and bends[0] * bends[1] < 0:
-        return "hyperbola" if abs(level) > _ROUNDING else "two crossing lines"
-    if len(bends) == 0 or level * np.sign(bends[0]) > -_ROUNDING:
-        return "none"
-    if len(bends) == 1:
-        return "two parallel lines"
-    return "circle" if bends[1] - bends[0] < _ROUNDING else "ellipse"
+    return shape_name(*odds)

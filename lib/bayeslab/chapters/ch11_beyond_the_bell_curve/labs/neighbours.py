@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bayeslab.chapters.ch11_beyond_the_bell_curve import local_votes
+from bayeslab.chapters.ch11_beyond_the_bell_curve.own_points import own_points
 from bayeslab.lab_parts.panels import plane_panel
 from bayeslab.live import Readout, choice, handle, is_dragged, keep, lab, slider
 from bayeslab.numerics.checks import Array
@@ -93,6 +94,7 @@ def _errors(ax: Axes, method: str, n: int, seed: int) -> None:
     hidden=lambda settings: ["width" if settings["method"] == _NEAREST else "k"],
     repeatable=True,
     reuse_axes=True,
+    variant=own_points,
 )
 def neighbours(
     axes: Any,

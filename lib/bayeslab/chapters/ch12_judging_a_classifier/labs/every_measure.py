@@ -15,6 +15,7 @@ from bayeslab.chapters.ch12_judging_a_classifier.measures import (
     rates_above,
     sample_roc,
 )
+from bayeslab.chapters.ch12_judging_a_classifier.own_scores import own_scores
 from bayeslab.lab_parts.panels import fit_peaks, line_panel, two_normals
 from bayeslab.live import Readout, Table, handle, keep, lab, slider, toggle
 from bayeslab.numerics.checks import Array, Indices
@@ -80,6 +81,7 @@ def _in_words(values: list[float], auc: float) -> list[str]:
     hidden=lambda settings: () if settings["test_set"] else ("n", "sample"),
     repeatable=True,
     reuse_axes=True,
+    variant=own_scores,
 )
 def every_measure(
     axes: Any,
