@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bayeslab.numerics.checks import Array
+from bayeslab.numerics.checks import Array, Indices
 
 # Lobatto's rule on [0, 1]. It looks at both ends of a stretch, so no jump can hide near one.
 _LEGENDRE = np.polynomial.Legendre.basis(5)
@@ -62,7 +62,7 @@ class Cumulative:
             x = x.clip(self._edges[i], self._edges[i + 1])
         return x
 
-    def _placed(self, x: Array) -> tuple[Array, Array]:
+    def _placed(self, x: Array) -> tuple[Array, Indices]:
         x = np.clip(x, *self._edges[[0, -1]])
         return x, (np.searchsorted(self._edges, x) - 1).clip(0, len(self._edges) - 2)
 

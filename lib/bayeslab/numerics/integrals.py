@@ -109,7 +109,8 @@ def _sobol_batches(densities: Densities, power: int) -> Iterator[tuple[Array, Ar
     if not can_be_spread_evenly(densities):
         raise NoExactMethod(f"this rule and these classes in {densities[0].dim} dimensions")
     for density, own in zip(densities, np.eye(len(densities)), strict=True):
-        for weight, normal in density.normals() or [(1.0, None)]:
+        parts: list[tuple[float, Any]] = [*(density.normals() or [])] or [(1.0, None)]
+        for weight, normal in parts:
             z = _sobol_normals(power)[: 2 ** max(power + int(np.ceil(np.log2(weight))), 6)]
             if normal is None:
                 X = np.column_stack([*map(_quantiles, density.factors, ndtr(z.T))])

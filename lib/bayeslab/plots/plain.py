@@ -99,7 +99,7 @@ def _density(density: Density, X: ArrayLike | None, ax: Axes | None) -> Axes:
     if lattice.is_needed(alone):
         lattice.cases(ax, alone, [])
     elif density.dim == 2:
-        x, y = np.meshgrid(*(np.linspace(*ends, 150) for ends in view))
+        x, y = np.meshgrid(*(np.linspace(low, high, 150) for low, high in view))
         heights = density.pdf(np.c_[x.ravel(), y.ravel()]).reshape(x.shape)
         ax.figure.colorbar(ax.contourf(x, y, heights, cmap="Blues"), ax=ax, label="p(x)")
     else:

@@ -16,7 +16,7 @@ from bayeslab.theory.summary import as_html
 Terms = tuple[Array, Array, float]  # A, w and w₀
 _ROUNDING = 1e-9
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_NO_AND_YES = [{0, 1}, {"no", "yes"}, {"false", "true"}]
+_NO_AND_YES: list[set[Any]] = [{0, 1}, {"no", "yes"}, {"false", "true"}]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -118,7 +118,7 @@ def _difference(a: Any, b: Any) -> Any:
     return np.where(np.abs(a - b) <= 1e-13 * np.abs(a), 0.0, a - b)
 
 
-def _standard(density: Density) -> tuple[Array, Array]:
+def _standard(density: Density) -> tuple[Array, Any]:
     """Give its mean and the root of its covariance. A yes/no feature is left as it is."""
     if normals := density.normals():
         return normals[0][1].mean, normals[0][1].root
@@ -137,7 +137,8 @@ def _log_terms(density: Density, origin: Array) -> Terms:
     if density.factors:
         As, ws, w0s = zip(*map(_log_terms, density.factors, origin[:, None]), strict=True)
         return block_diag(*As), np.concatenate(ws), sum(w0s)
-    values, shares = density.table if density.discrete and density.dim == 1 else ([], [])
+    is_table = density.discrete and density.dim == 1
+    values, shares = density.table if is_table else (np.empty(0), np.empty(0))
     codes = [value.lower() if isinstance(value, str) else value for value in values]
     if not any(codes and set(codes) <= pair for pair in _NO_AND_YES):
         raise NoEquation(

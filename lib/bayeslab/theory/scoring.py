@@ -106,9 +106,9 @@ class Rule(ABC):
             return float(values.mean()), float(values.std(ddof=1) / np.sqrt(n))
 
         wrong = (decisions != y) & (decisions < truth.class_count)
-        error = (None, None) if truth.actions else estimate(wrong)
+        error, error_se = (None, None) if truth.actions else estimate(wrong)
         shares = counts / np.where(drawn > 0, drawn, np.nan)
-        return Simulation(*error, *estimate(losses[y, decisions]), shares)
+        return Simulation(error, error_se, *estimate(losses[y, decisions]), shares)
 
     def losses(self, truth: Problem) -> Array:
         """Give λ, with one more column if this rule can reject."""
@@ -174,7 +174,7 @@ class Rule(ABC):
         # A rule that knows no classes, such as a threshold, just numbers the truth's actions.
         numbers_actions = truth.actions and not (self.labels or isinstance(self, Problem))
         if (
-            self.class_count > len(truth.actions)
+            self.class_count > truth.loss.shape[1]
             if numbers_actions
             else self.actions != truth.actions
         ):

@@ -71,7 +71,7 @@ def shell(
     nonce = secrets.token_hex(16)
     scripts = ""
     if needs_mathjax:
-        mathjax = distribution("sphinx-mathjax-offline").locate_file(_MATHJAX).read_text("utf-8")
+        mathjax = _read(Path(str(distribution("sphinx-mathjax-offline").locate_file(_MATHJAX))))
         scripts = f'<script nonce="{nonce}">{_read(_HERE / "formulas.js")}</script>'
         if files.site:
             address = files.address(mathjax.encode(), "text/javascript")

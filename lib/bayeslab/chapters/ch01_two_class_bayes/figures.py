@@ -48,7 +48,7 @@ def density() -> Figure:
     x = np.linspace(-3.5, 3.5, 300)
     for ax, ends in ((wide, (-1, 1)), (narrow, (0.85, 1.15))):
         ax.plot(x, norm.pdf(x), color=style.colour(0))
-        inside = np.linspace(*ends, 60)
+        inside = np.linspace(ends[0], ends[1], 60)
         ax.fill_between(inside, norm.pdf(inside), color=style.colour(0), alpha=0.3)
         ax.set(ylim=(0, 0.44), yticks=[])
     wide.set(title="an area is a probability", ylabel="density")

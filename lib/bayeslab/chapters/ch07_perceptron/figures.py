@@ -45,7 +45,8 @@ def four_margins() -> Figure:
         score = w[0] + spot @ w[1:]
         ax.plot(*np.c_[spot, spot - score * w[1:] / 2], **style.PROBE)
         text = f"{name}: m = {label * score:.0f}".replace("-", "−")
-        ax.text(*spot + 0.36 * np.sign(score), text, ha="center", va="center")
+        across, up = spot + 0.36 * np.sign(score)
+        ax.text(across, up, text, ha="center", va="center")
     _points(ax, spots, y)
     ax.annotate("", (3.8, 1.2), (2.8, 0.2), arrowprops={"arrowstyle": "->", "linewidth": 2})
     ax.text(3.5, 0.45, "w", weight="bold")

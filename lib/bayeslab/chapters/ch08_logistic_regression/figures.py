@@ -52,7 +52,7 @@ def newton_parabola() -> Figure:
     ax.plot(w, height + slope * w + curvature * w**2 / 2, **_SECOND, label="the parabola")
     ax.vlines([0, step], 1.5, [height, lowest], **style.PROBE)
     ax.plot([0, step], [height, lowest], "o", color=style.INK)
-    ax.text(0.05, height + 0.03, "start")
+    ax.text(0.05, float(height) + 0.03, "start")
     ax.text(step, lowest + 0.07, "after\none step", ha="center")
     ax.set(xlabel="w", ylabel="loss", ylim=(1.5, 2.8), xticks=[0, round(step, 2), 1, 2])
     ax.legend(loc="upper center")

@@ -87,9 +87,13 @@ def _lab(columns: dict[str, Array], y: Any, classes: list[str]) -> Any:
                 cases, ends[0], row - 0.3, names[row], (4, 0), ha="left", color=pen["color"]
             )
             look: dict[str, Any] = {"clip_on": False, "gid": style.ANSWER}
-            marks.curve(roc_axes, *curve, **pen, **look)
+            marks.curve(roc_axes, curve[0], curve[1], **pen, **look)
             marks.curve(
-                precision_axes, curve[1, 1:], precision(*curve[:, 1:], share), **pen, **look
+                precision_axes,
+                curve[1, 1:],
+                precision(curve[0], curve[1], share)[1:],
+                **pen,
+                **look,
             )
             false_alarm, recall = rates_above(own, y, cut)
             values = measures(false_alarm, recall, share)
