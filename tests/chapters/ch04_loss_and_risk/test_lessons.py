@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from bayeslab import BayesClassifier, Gaussian, kernels, load_dataset
+from bayeslab import BayesClassifier, Categorical, Gaussian, kernels, load_dataset
 
 pytestmark = pytest.mark.slow
 SOUND, WORN = stats.norm(0, 0.5**0.5), stats.norm(1, 0.5**0.5)
@@ -154,3 +154,36 @@ def test_the_same_error_in_the_prior_costs_more_when_one_class_is_rare():
 
     assert risk(0.9, 0.85) / risk(0.85, 0.85) < 1.04
     assert risk(0.99, 0.94) / risk(0.94, 0.94) == pytest.approx(1.25, abs=0.02)
+
+
+def test_the_doctor_tests_between_posteriors_of_a_ninth_and_a_half_and_has_no_error():
+    classes, loss = [Gaussian(0, 1), Gaussian(2, 1)], [[0, 1, 3], [10, 2, 0]]
+    doctor = BayesClassifier(classes, [0.8, 0.2], loss, actions=["wait", "test", "treat"])
+    assert doctor.conditional_risks([1])[0] == pytest.approx([2, 1.2, 2.4])
+    odds = np.array([1 / 8, 1])
+    assert doctor.thresholds() == pytest.approx(1 + np.log(4 * odds) / 2)
+    assert list(doctor.decisions()) == [0, 1, 2]
+    assert np.argmin(loss, axis=1).tolist() == [0, 2], "nobody tests who knows the class"
+    with pytest.raises(ValueError, match="action"):
+        doctor.error()
+
+
+def test_the_least_expected_loss_gives_the_least_risk_for_any_number_of_actions():
+    rng = np.random.default_rng(0)
+    for classes, count in product([2, 3], [2, 3, 4, 5]):
+        tables, priors = rng.dirichlet(np.ones(4), classes), rng.dirichlet(np.ones(classes))
+        loss = rng.uniform(0, 9, (classes, count))
+        densities = [Categorical(table) for table in tables]
+        rule = BayesClassifier(densities, priors, loss, actions=list("abcde"[:count]))
+        joint = priors[:, None] * tables
+        risks = [(joint * loss[:, each]).sum() for each in product(range(count), repeat=4)]
+        assert rule.risk() == pytest.approx(min(risks))
+
+
+@pytest.mark.parametrize(("prior", "cost"), [(0.5, 0.2), (0.9, 0.05), (0.3, 0.4)])
+def test_rejecting_is_an_action_with_the_same_loss_in_every_row(prior, cost):
+    priors, loss = [prior, 1 - prior], [[0, 1, cost], [1, 0, cost]]
+    acting = BayesClassifier(MACHINES, priors, loss, actions=["run on", "stop", "inspect"])
+    rejecting = BayesClassifier(MACHINES, priors, reject=cost)
+    assert acting.thresholds() == pytest.approx(rejecting.thresholds())
+    assert acting.risk() == pytest.approx(rejecting.risk())

@@ -6,7 +6,16 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from bayeslab import QDA, BayesClassifier, CategoricalNB, Gaussian, GaussianNB, load_dataset
+from bayeslab import (
+    QDA,
+    BayesClassifier,
+    Categorical,
+    CategoricalNB,
+    Gaussian,
+    GaussianNB,
+    Independent,
+    load_dataset,
+)
 from bayeslab.chapters.ch05_plug_in_and_naive_bayes.labs.learn_from_n_points import TRUTH
 from bayeslab.chapters.ch05_plug_in_and_naive_bayes.weather import DAYS, PLAYED
 from bayeslab.theory.sampling import training_set
@@ -180,3 +189,58 @@ def test_overfitting_alone_makes_the_full_model_overconfident_on_gaussians_that_
     assert few == pytest.approx([17, 47], rel=0.06)
     expected, made = expected_and_made(60_000, 0)
     assert made == pytest.approx(expected, rel=0.15)
+
+
+def yes_or_no(chances, priors):
+    classes = [Independent([Categorical([1 - p, p]) for p in row]) for row in chances]
+    return BayesClassifier(classes, priors)
+
+
+def test_the_cold_and_flu_worked_by_hand():
+    problem = yes_or_no([[0.2, 0.4], [0.8, 0.6]], [0.75, 0.25])
+    line, cough = problem.boundary(), problem.marginal([1])
+    assert [*line.linear, line.constant] == pytest.approx(np.log([16, 2.25, 1 / 18]))
+    assert [*line.linear, line.constant] == pytest.approx([2.77, 0.81, -2.89], abs=5e-3)
+    assert problem.predict([[0, 0], [0, 1], [1, 0], [1, 1]]).tolist() == [0, 0, 0, 1]
+    assert problem.predict_proba([[1, 1], [0, 1]])[:, 1] == pytest.approx([2 / 3, 1 / 9])
+    assert cough.predict_proba([1])[0, 1] == pytest.approx(1 / 3)
+    assert [problem.error(), cough.error()] == pytest.approx([0.06 + 0.25 - 0.12, 0.25])
+
+
+def test_factors_of_different_kinds_multiply_and_a_missing_measurement_is_left_out():
+    densities = stats.norm([37.5, 38.5], 0.5).pdf(38.5)
+    products = densities * [0.75 * 0.4, 0.25 * 0.6]
+    assert [*densities, *products] == pytest.approx([0.108, 0.798, 0.032, 0.120], abs=5e-4)
+    classes = [
+        Independent([Gaussian(mean, 0.25), Categorical([1 - p, p])])
+        for mean, p in [(37.5, 0.4), (38.5, 0.6)]
+    ]
+    problem = BayesClassifier(classes, [0.75, 0.25])
+    assert problem.predict_proba([[38.5, 1]])[0] == pytest.approx(products / products.sum())
+    assert problem.marginal([1]).predict_proba([1])[0, 1] == pytest.approx(1 / 3)
+
+
+@pytest.mark.parametrize("d", [2, 3, 4, 6])
+def test_yes_or_no_features_give_a_linear_boundary_and_a_missing_one_is_summed_out(d):
+    rng, X = np.random.default_rng(d), np.array(list(np.ndindex(*[2] * d)))
+    for _ in range(20):
+        chances, priors = rng.uniform(0.02, 0.98, (2, d)), rng.dirichlet([2, 2])
+        joint = priors * np.where(X[:, None], chances, 1 - chances).prod(axis=2)
+        problem = yes_or_no(chances, priors)
+        line, rest = problem.boundary(), problem.marginal(list(range(1, d)))
+        assert X @ line.linear + line.constant == pytest.approx(np.log(joint[:, 1] / joint[:, 0]))
+        summed = joint.reshape(2, -1, 2).sum(axis=0)
+        posteriors = summed / summed.sum(axis=1, keepdims=True)
+        assert rest.predict_proba(X[: len(summed), 1:]) == pytest.approx(posteriors)
+        assert rest.error() >= problem.error() - 1e-12, "removing a feature never helps"
+
+
+@pytest.mark.parametrize(("unmeasured", "of_flu"), [((0.3, 0.3), 1 / 3), ((0.8, 0.1), 1 / 17)])
+def test_the_marginal_needs_a_reason_for_the_gap_that_says_nothing_of_the_class(unmeasured, of_flu):
+    classes = [
+        Independent([Categorical([(1 - m) * (1 - f), (1 - m) * f, m]), Categorical([1 - c, c])])
+        for m, f, c in zip(unmeasured, (0.2, 0.8), (0.4, 0.6), strict=True)
+    ]
+    problem = BayesClassifier(classes, [0.75, 0.25])
+    assert problem.predict_proba([[2, 1]])[0, 1] == pytest.approx(of_flu)
+    assert problem.marginal([1]).predict_proba([1])[0, 1] == pytest.approx(1 / 3)
