@@ -206,3 +206,14 @@ def test_one_distant_class_makes_a_small_shrinkage_harmful():
     classes = [Gaussian(mean, np.eye(2)) for mean in ([0, 0], [3, 1], [30, 0])]
     errors = mean_errors(classes, 45, [QDA(), QDA(shrinkage=0.1)])
     assert errors == pytest.approx([4, 16], abs=0.8)
+
+
+def test_completing_the_square_gives_the_circle_on_which_the_densities_are_equal():
+    narrow, wide = normal([1, 2], 1), normal([3, 3], 2)
+    squared = 10 + 4 * np.log(2)
+    assert squared == pytest.approx(12.77, abs=5e-3)
+    assert [np.sqrt(squared), -2 - np.log(2)] == pytest.approx([3.574, -2.693], abs=5e-4)
+    X = plane(6, 0.5)
+    log_odds = wide.logpdf(X) - narrow.logpdf(X)
+    assert log_odds == pytest.approx((X**2).sum(axis=1) / 4 + X @ [0.5, -0.5] - 2 - np.log(2))
+    assert 4 * log_odds == pytest.approx(((X - [-1, 1]) ** 2).sum(axis=1) - squared)

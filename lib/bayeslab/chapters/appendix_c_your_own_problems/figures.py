@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from scipy.special import expit
 from scipy.stats import norm, poisson
 
+from bayeslab.learning.logistic import LogisticRegression
 from bayeslab.plots import style
 from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.gaussian import Gaussian
@@ -43,4 +45,23 @@ def weighted_clicks() -> Figure:
         ax.set(title=title, xlabel="clicks k", xticks=clicks[::2], ylim=(0, 0.3))
     axes[0].set_ylabel("loss × P(ω) × P(k | ω)")
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    return figure
+
+
+def newton_step() -> Figure:
+    figure = Figure((6.6, 3.2), layout="constrained")
+    ax, x = figure.subplots(), np.linspace(-0.5, 4.5, 200)
+    hours, grew = np.arange(5), np.array([0, 1, 0, 1, 1])
+    path = LogisticRegression(start=[-1, 0.5]).fit(hours, grew).path_
+    curves = [
+        ("given weights", path[0], style.PROBE),
+        ("after one step", path[1], style.BOUNDARY),
+        ("best fit", path[-1], style.REFERENCE),
+    ]
+    for name, (w0, w1), look in curves:
+        ax.plot(x, expit(w0 + w1 * x), label=name, **look)
+    for k in range(2):
+        ax.plot(hours[grew == k], grew[grew == k], style.marker(k), color=style.colour(k))
+    ax.set(xlabel="hours of soaking x", ylabel="P(grows | x)", xlim=(-0.5, 4.5))
+    ax.legend(loc="lower right")
     return figure
