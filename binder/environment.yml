@@ -4,18 +4,19 @@ channels:
 dependencies:
   - python=3.12
   - anywidget>=0.9.13
+  - beautifulsoup4>=4.12
   - chardet>=7.4
   - contourpy>=1.3
   - ipywidgets>=7.7
   - jupyterlab>=4.4
-  - latex2mathml>=3.77
   - liac-arff>=2.5
-  - markdown-it-py>=3
   - matplotlib-base>=3.10
-  - mdit-py-plugins>=0.4
+  - mistune>=3
+  - nbconvert>=7.16
   - nh3>=0.2.18
   - numpy>=2.0
   - pandas>=2.2
+  - pygments>=2.15
   - python-calamine>=0.4
   - scikit-learn>=1.6
   - scipy>=1.13

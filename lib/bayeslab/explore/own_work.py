@@ -51,6 +51,8 @@ class OwnWork(Setup):
     runs.
     """
 
+    shows_equation = False  # the reader may be working it out
+
     def __init__(self, exercise: Exercise, showing: Showing, answer: Any) -> None:
         self._exercise, self._showing, self._answer = exercise, showing, answer
         self._mark()

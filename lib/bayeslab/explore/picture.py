@@ -172,7 +172,11 @@ def _caption(setup: Setup, truth: BayesClassifier, whose: str, settings: Setting
         yield "Dots: a sample, scattered within their cells."
     if truth.has_costs and "loss" in setup.hidden(settings) and setup.size_limit is None:
         yield "The losses are under “adjust”."
-    if truth.class_count == 2 == len(setup.drawn_decisions) and not setup.contenders:
+    if (
+        truth.class_count == 2 == len(setup.drawn_decisions)
+        and setup.shows_equation
+        and not setup.contenders
+    ):
         yield from _equation(setup.best_rule(truth, settings))
     if truth.class_count > 2:
         yield f"Priors: {', '.join(small(p) for p in truth.priors)}."

@@ -66,6 +66,8 @@ def _fits_alike(part: Any) -> bool:
 class Setup:
     """This is all that is fixed about one problem's lab."""
 
+    shows_equation = True
+
     def __init__(self, problem: Any, contenders: list[Contender]) -> None:
         self.size_limit = getattr(problem, "size_limit", None)  # of a Neyman–Pearson rule
         problem = problem if self.size_limit is None else problem.problem

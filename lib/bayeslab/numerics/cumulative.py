@@ -27,12 +27,10 @@ class Cumulative:
         # What lies beyond the outermost edges is about their height times their reach.
         ends = edges[[0, -1]]
         reach = np.where(np.isfinite([low, high]), ends - [low, high], ends)
-        doubts = [
-            *zip(np.abs(self._heights(ends).clip(max=1e250) * reach), (low, high), strict=True),
-            unsettled,
-        ]
-        for mass, place in doubts:
-            if not mass <= _NEGLIGIBLE * self.area < np.inf:
+        beyond = np.abs(self._heights(ends) / self.area * reach)
+        doubts = [*zip(beyond, (low, high), strict=True), (unsettled[0] / self.area, unsettled[1])]
+        for share, place in doubts:
+            if not (share <= _NEGLIGIBLE and self.area < np.inf):
                 raise ValueError(
                     f"the formula cannot be normalised: its area near x = {place:g} is infinite, "
                     "or falls away too slowly to be found"

@@ -9,7 +9,7 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 from scipy.stats import norm
 
-from bayeslab import labs
+from bayeslab.chapters.appendix_a_linear_algebra.labs.quadratic_form import quadratic_form
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import style
 
@@ -153,4 +153,4 @@ def gradient() -> Figure:
 
 
 def eigenvector() -> Any:
-    return labs.quadratic_form("Eigenvector")
+    return quadratic_form("Eigenvector")

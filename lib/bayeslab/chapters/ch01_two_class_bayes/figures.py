@@ -6,7 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.stats import norm
 
-from bayeslab import labs
+from bayeslab.chapters.ch01_two_class_bayes.labs.base_rates import base_rates
+from bayeslab.chapters.ch01_two_class_bayes.labs.penguin_flippers import penguin_flippers
+from bayeslab.chapters.ch01_two_class_bayes.labs.two_gaussians import two_gaussians
 from bayeslab.chapters.ch01_two_class_bayes.screening import ILL, WELL
 from bayeslab.plots import marks, style
 
@@ -100,20 +102,20 @@ def parabolas() -> Figure:
 
 
 def rare_disease() -> Any:
-    return labs.base_rates("Rare disease")
+    return base_rates("Rare disease")
 
 
 def common_class() -> Any:
-    return labs.two_gaussians("ω₁ is common")
+    return two_gaussians("ω₁ is common")
 
 
 def same_centre() -> Any:
-    return labs.two_gaussians("Same centre")
+    return two_gaussians("Same centre")
 
 
 def adelie_colony() -> Any:
-    return labs.penguin_flippers("Adelie colony")
+    return penguin_flippers("Adelie colony")
 
 
 def chinstrap() -> Any:
-    return labs.penguin_flippers("Adelie or Chinstrap")
+    return penguin_flippers("Adelie or Chinstrap")

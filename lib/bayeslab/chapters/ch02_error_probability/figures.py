@@ -7,7 +7,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 from scipy.stats import binom, norm
 
-from bayeslab import kernels, labs
+from bayeslab import kernels
+from bayeslab.chapters.ch02_error_probability.labs.beat_bayes import beat_bayes
+from bayeslab.chapters.ch02_error_probability.labs.count_the_mistakes import count_the_mistakes
 from bayeslab.data.bundled import load_dataset
 from bayeslab.numerics.checks import Indices
 from bayeslab.plots import marks, style
@@ -133,12 +135,12 @@ def random_halves() -> Figure:
 
 
 def midpoint() -> Any:
-    return labs.beat_bayes("Midpoint")
+    return beat_bayes("Midpoint")
 
 
 def same_centre() -> Any:
-    return labs.beat_bayes("Same centre")
+    return beat_bayes("Same centre")
 
 
 def many_cases() -> Any:
-    return labs.count_the_mistakes("10,000 cases")
+    return count_the_mistakes("10,000 cases")

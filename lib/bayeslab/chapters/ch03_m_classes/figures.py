@@ -7,7 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.stats import norm
 
-from bayeslab import kernels, labs
+from bayeslab import kernels
+from bayeslab.chapters.ch03_m_classes.labs.in_the_plane import in_the_plane
+from bayeslab.chapters.ch03_m_classes.labs.on_a_line import on_a_line
+from bayeslab.chapters.ch03_m_classes.labs.three_penguins import three_penguins
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import style
 
@@ -127,16 +130,16 @@ def nearer_mean() -> Figure:
 
 
 def rare_middle() -> Any:
-    return labs.on_a_line("Rare middle")
+    return on_a_line("Rare middle")
 
 
 def tilted() -> Any:
-    return labs.in_the_plane("Tilted")
+    return in_the_plane("Tilted")
 
 
 def one_wide_class() -> Any:
-    return labs.in_the_plane("One wide class")
+    return in_the_plane("One wide class")
 
 
 def flipper_and_bill() -> Any:
-    return labs.three_penguins("Flipper and bill")
+    return three_penguins("Flipper and bill")

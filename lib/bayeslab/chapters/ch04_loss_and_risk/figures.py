@@ -8,7 +8,10 @@ from matplotlib.figure import Figure
 from scipy.special import expit
 from scipy.stats import norm
 
-from bayeslab import labs
+from bayeslab.chapters.ch04_loss_and_risk.labs.cancer_diagnosis import cancer_diagnosis
+from bayeslab.chapters.ch04_loss_and_risk.labs.costly_mistakes import costly_mistakes
+from bayeslab.chapters.ch04_loss_and_risk.labs.edit_the_loss import edit_the_loss
+from bayeslab.chapters.ch04_loss_and_risk.labs.wrong_prior import wrong_prior
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import style
 
@@ -131,24 +134,24 @@ def arch_with_corners() -> Figure:
 
 
 def cheap_alarms() -> Any:
-    return labs.costly_mistakes("Cheap alarms")
+    return costly_mistakes("Cheap alarms")
 
 
 def rare_but_costly() -> Any:
-    return labs.costly_mistakes("Rare but costly")
+    return costly_mistakes("Rare but costly")
 
 
 def expensive_reject() -> Any:
-    return labs.edit_the_loss("Dear reject")
+    return edit_the_loss("Dear reject")
 
 
 def miss_costs_100() -> Any:
-    return labs.cancer_diagnosis("Miss costs 100")
+    return cancer_diagnosis("Miss costs 100")
 
 
 def safe_middle() -> Any:
-    return labs.edit_the_loss("Safe middle")
+    return edit_the_loss("Safe middle")
 
 
 def far_off() -> Any:
-    return labs.wrong_prior("Far off")
+    return wrong_prior("Far off")

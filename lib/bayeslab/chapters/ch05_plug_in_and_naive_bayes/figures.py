@@ -6,8 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bayeslab import labs
-from bayeslab.chapters.ch05_plug_in_and_naive_bayes.labs.learn_from_n_points import SIZES, TRUTH
+from bayeslab.chapters.ch05_plug_in_and_naive_bayes.labs.break_naive_bayes import break_naive_bayes
+from bayeslab.chapters.ch05_plug_in_and_naive_bayes.labs.copied_feature import copied_feature
+from bayeslab.chapters.ch05_plug_in_and_naive_bayes.labs.counts import counts
+from bayeslab.chapters.ch05_plug_in_and_naive_bayes.labs.learn_from_n_points import (
+    SIZES,
+    TRUTH,
+    learn_from_n_points,
+)
 from bayeslab.learning.gaussian_nb import GaussianNB
 from bayeslab.learning.qda import QDA
 from bayeslab.plots import plane, style
@@ -93,20 +99,20 @@ def copies_turn_the_line() -> Figure:
 
 
 def ten_points() -> Any:
-    return labs.learn_from_n_points("Ten points")
+    return learn_from_n_points("Ten points")
 
 
 def naive_two_hundred() -> Any:
-    return labs.learn_from_n_points("Naive, two hundred")
+    return learn_from_n_points("Naive, two hundred")
 
 
 def correlated() -> Any:
-    return labs.break_naive_bayes("Correlated")
+    return break_naive_bayes("Correlated")
 
 
 def five_copies() -> Any:
-    return labs.copied_feature("Five copies")
+    return copied_feature("Five copies")
 
 
 def overcast() -> Any:
-    return labs.counts("Overcast")
+    return counts("Overcast")

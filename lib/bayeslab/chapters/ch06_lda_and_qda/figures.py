@@ -8,7 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from bayeslab import kernels, labs
+from bayeslab import kernels
+from bayeslab.chapters.ch06_lda_and_qda.labs.lda_or_qda import lda_or_qda
+from bayeslab.chapters.ch06_lda_and_qda.labs.line_to_conic import line_to_conic
+from bayeslab.chapters.ch06_lda_and_qda.labs.penguins_and_wine import penguins_and_wine
+from bayeslab.chapters.ch06_lda_and_qda.labs.turn_the_line import turn_the_line
 from bayeslab.plots import plane, style
 from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.gaussian import Gaussian
@@ -101,20 +105,20 @@ def shrinkage() -> Figure:
 
 
 def common() -> Any:
-    return labs.line_to_conic("ω₁ is common")
+    return line_to_conic("ω₁ is common")
 
 
 def circle() -> Any:
-    return labs.line_to_conic("Circle")
+    return line_to_conic("Circle")
 
 
 def fishers_direction() -> Any:
-    return labs.turn_the_line("Fisher's direction")
+    return turn_the_line("Fisher's direction")
 
 
 def few_points() -> Any:
-    return labs.lda_or_qda("Few points")
+    return lda_or_qda("Few points")
 
 
 def all_thirteen() -> Any:
-    return labs.penguins_and_wine("All 13")
+    return penguins_and_wine("All 13")

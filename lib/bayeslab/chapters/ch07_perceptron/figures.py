@@ -6,7 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bayeslab import kernels, labs, load_dataset
+from bayeslab import kernels, load_dataset
+from bayeslab.chapters.ch07_perceptron.labs.one_outlier import one_outlier
+from bayeslab.chapters.ch07_perceptron.labs.step_by_step import step_by_step
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import style
 
@@ -123,16 +125,16 @@ def two_bounds() -> Figure:
 
 
 def far_but_right() -> Any:
-    return labs.one_outlier("Far but right")
+    return one_outlier("Far but right")
 
 
 def wide_gap() -> Any:
-    return labs.step_by_step(step=6)
+    return step_by_step(step=6)
 
 
 def narrow_gap() -> Any:
-    return labs.step_by_step("Narrow gap", step=38)
+    return step_by_step("Narrow gap", step=38)
 
 
 def overlap() -> Any:
-    return labs.step_by_step("Overlap", step=60)
+    return step_by_step("Overlap", step=60)

@@ -6,7 +6,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.special import expit as sigmoid
 
-from bayeslab import kernels, labs
+from bayeslab import kernels
+from bayeslab.chapters.ch08_logistic_regression.labs.fit_by_hand import fit_by_hand
+from bayeslab.chapters.ch08_logistic_regression.labs.o_rings import o_rings
+from bayeslab.chapters.ch08_logistic_regression.labs.separable_data import separable_data
 from bayeslab.plots import style
 
 _SECOND: dict[str, Any] = {"color": style.dark(3), "linestyle": style.dashes(1)}
@@ -76,24 +79,24 @@ def penalised_loss() -> Figure:
 
 
 def steep() -> Any:
-    return labs.fit_by_hand("Steep")
+    return fit_by_hand("Steep")
 
 
 def descent() -> Any:
-    return labs.fit_by_hand("Descent")
+    return fit_by_hand("Descent")
 
 
 def far_fail() -> Any:
-    return labs.fit_by_hand("Far fail")
+    return fit_by_hand("Far fail")
 
 
 def keep_going() -> Any:
-    return labs.separable_data("Keep going")
+    return separable_data("Keep going")
 
 
 def penalised() -> Any:
-    return labs.separable_data("Penalised")
+    return separable_data("Penalised")
 
 
 def launch_day() -> Any:
-    return labs.o_rings("Launch day")
+    return o_rings("Launch day")

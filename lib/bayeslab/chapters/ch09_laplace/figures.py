@@ -7,7 +7,10 @@ from matplotlib.figure import Figure
 from scipy.special import expit as sigmoid
 from scipy.stats import norm
 
-from bayeslab import kernels, labs
+from bayeslab import kernels
+from bayeslab.chapters.ch09_laplace.labs.cold_launch import cold_launch as cold_launch_lab
+from bayeslab.chapters.ch09_laplace.labs.one_weight import one_weight
+from bayeslab.chapters.ch09_laplace.labs.weight_space import weight_space
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import style
 
@@ -103,16 +106,16 @@ def metropolis_walk() -> Figure:
 
 
 def separable() -> Any:
-    return labs.one_weight("Separable")
+    return one_weight("Separable")
 
 
 def averaged() -> Any:
-    return labs.weight_space("Averaged")
+    return weight_space("Averaged")
 
 
 def cold_launch() -> Any:
-    return labs.cold_launch("31 °F")
+    return cold_launch_lab("31 °F")
 
 
 def raw_temperature() -> Any:
-    return labs.cold_launch("Raw °F")
+    return cold_launch_lab("Raw °F")

@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.stats import binom
 
-from bayeslab import labs, load_dataset
+from bayeslab import load_dataset
 from bayeslab.learning import lineup
 from bayeslab.plots import style
+from bayeslab.workbench.by_hand import side_by_side
 
 
 def noise_training_errors(samples: int = 200) -> dict[str, float]:
@@ -82,8 +83,8 @@ def bill_depth() -> Figure:
 
 
 def four_corners() -> Any:
-    return labs.side_by_side("Four corners")
+    return side_by_side("Four corners")
 
 
 def pure_noise() -> Any:
-    return labs.side_by_side("Pure noise")
+    return side_by_side("Pure noise")

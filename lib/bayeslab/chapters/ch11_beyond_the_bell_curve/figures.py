@@ -7,8 +7,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from scipy import stats
 
-from bayeslab import labs
 from bayeslab.chapters.ch11_beyond_the_bell_curve.exercises import MOONS
+from bayeslab.chapters.ch11_beyond_the_bell_curve.labs.any_two_densities import any_two_densities
+from bayeslab.chapters.ch11_beyond_the_bell_curve.labs.neighbours import neighbours
 from bayeslab.plots import style
 
 
@@ -109,7 +110,7 @@ def arcs() -> Figure:
 
 
 def cauchy() -> Any:
-    return labs.any_two_densities("Cauchy")
+    return any_two_densities("Cauchy")
 
 
 def far_apart() -> Figure:
@@ -124,4 +125,4 @@ def far_apart() -> Figure:
 
 
 def one_neighbour() -> Any:
-    return labs.neighbours("One neighbour")
+    return neighbours("One neighbour")

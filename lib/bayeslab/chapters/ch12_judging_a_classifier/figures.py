@@ -9,7 +9,9 @@ from matplotlib.patches import Rectangle
 from scipy.special import expit, logit
 from sklearn.model_selection import cross_val_predict
 
-from bayeslab import labs
+from bayeslab.chapters.ch12_judging_a_classifier.labs.every_measure import every_measure
+from bayeslab.chapters.ch12_judging_a_classifier.labs.lucky_winner import lucky_winner
+from bayeslab.chapters.ch12_judging_a_classifier.labs.trust_ninety import trust_ninety
 from bayeslab.chapters.ch12_judging_a_classifier.measures import rates_above, sample_roc
 from bayeslab.learning.logistic import LogisticRegression
 from bayeslab.plots import roc, style
@@ -125,16 +127,16 @@ def nested_folds() -> Figure:
 
 
 def rare_positives() -> Any:
-    return labs.every_measure("Rare positives")
+    return every_measure("Rare positives")
 
 
 def five_copies() -> Any:
-    return labs.trust_ninety("Five copies")
+    return trust_ninety("Five copies")
 
 
 def tumours() -> Any:
-    return labs.trust_ninety()
+    return trust_ninety()
 
 
 def thousand_models() -> Any:
-    return labs.lucky_winner("1,000 models")
+    return lucky_winner("1,000 models")

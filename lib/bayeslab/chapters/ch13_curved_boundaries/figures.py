@@ -10,9 +10,11 @@ from scipy.special import expit as sigmoid
 from scipy.special import logit
 from scipy.stats import norm
 
-from bayeslab import kernels, labs
+from bayeslab import kernels
 from bayeslab.chapters.ch13_curved_boundaries import polynomial
-from bayeslab.chapters.ch13_curved_boundaries.labs.too_flexible import TRUTH
+from bayeslab.chapters.ch13_curved_boundaries.labs.lift_it import lift_it
+from bayeslab.chapters.ch13_curved_boundaries.labs.three_lines import three_lines
+from bayeslab.chapters.ch13_curved_boundaries.labs.too_flexible import TRUTH, too_flexible
 from bayeslab.lab_parts.panels import plane_panel
 from bayeslab.learning.logistic import LogisticRegression
 from bayeslab.numerics.checks import Array
@@ -129,20 +131,20 @@ def along_the_row() -> Figure:
 
 
 def lifted() -> Any:
-    return labs.lift_it("Lifted")
+    return lift_it("Lifted")
 
 
 def degree_nine() -> Any:
-    return labs.too_flexible("Degree 9")
+    return too_flexible("Degree 9")
 
 
 def firmer_penalty() -> Any:
-    return labs.too_flexible("Firmer penalty")
+    return too_flexible("Firmer penalty")
 
 
 def far_averaged() -> Any:
-    return labs.too_flexible("Far away, averaged")
+    return too_flexible("Far away, averaged")
 
 
 def in_a_row() -> Any:
-    return labs.three_lines("In a row")
+    return three_lines("In a row")

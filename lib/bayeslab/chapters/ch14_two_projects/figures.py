@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from bayeslab import labs
-from bayeslab.chapters.ch14_two_projects.labs.spam_filter import training_mail
+from bayeslab.chapters.ch14_two_projects.labs.draw_a_digit import draw_a_digit
+from bayeslab.chapters.ch14_two_projects.labs.spam_filter import spam_filter, training_mail
 from bayeslab.plots import style
 
 
@@ -64,12 +64,12 @@ def six_messages() -> Figure:
 
 
 def nine_to_one() -> Any:
-    return labs.spam_filter("Nine to one")
+    return spam_filter("Nine to one")
 
 
 def moved_over() -> Any:
-    return labs.draw_a_digit("Moved over")
+    return draw_a_digit("Moved over")
 
 
 def letter_h() -> Any:
-    return labs.draw_a_digit("Letter H")
+    return draw_a_digit("Letter H")
