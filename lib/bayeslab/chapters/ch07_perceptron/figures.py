@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bayeslab import kernels, load_dataset
+from bayeslab import kernels
 from bayeslab.chapters.ch07_perceptron.labs.one_outlier import one_outlier
 from bayeslab.chapters.ch07_perceptron.labs.step_by_step import step_by_step
+from bayeslab.data.bundled import load_dataset
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import style
 

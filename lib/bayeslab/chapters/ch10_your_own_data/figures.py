@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.stats import binom
 
-from bayeslab import load_dataset
+from bayeslab.data.bundled import load_dataset
 from bayeslab.learning import lineup
 from bayeslab.plots import style
 from bayeslab.workbench.by_hand import side_by_side
