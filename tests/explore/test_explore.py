@@ -187,3 +187,14 @@ def test_rewards_that_cancel_the_losses_show_as_zero():
     lab = labs.explore(BayesClassifier(FISH.classes, loss=loss))
     assert [drawn.as_number(v) for name, v in lab.numbers.items() if "risk" in name][:1] == [0]
     lab.close()
+
+
+def test_beside_fitted_models_the_truth_and_the_error_are_drawn_on_request():
+    truth = BayesClassifier([Gaussian([0, 0], np.eye(2)), Gaussian([2, 0], np.eye(2))])
+    lab = labs.explore(truth, {"LDA": LDA()})
+    numbers = lab.numbers
+    assert not drawn.labelled(drawn.panel(lab), "error") and not lab._gestures.handles
+    lab.set(show_truth=True)
+    assert drawn.labelled(drawn.panel(lab), "error") and lab._gestures.handles
+    assert lab.numbers == numbers
+    lab.close()
