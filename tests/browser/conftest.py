@@ -15,3 +15,15 @@ def browser():
 def server(browser):
     with web.jupyterlab() as jupyter:
         yield jupyter
+
+
+@pytest.fixture
+def page(browser):
+    """Has no network. The test fails if it asks for one, or if a script fails or speaks."""
+    page, problems = web.new_page(browser, offline=True), []
+    page.on("requestfailed", lambda request: problems.append(request.url))
+    page.on("pageerror", problems.append)
+    page.on("dialog", problems.append)
+    yield page
+    page.context.close()
+    assert problems == []

@@ -48,17 +48,6 @@ def woken(holder):
     return lab
 
 
-@pytest.fixture
-def page(browser):
-    page, problems = web.new_page(browser, offline=True), []
-    page.on("requestfailed", lambda request: problems.append(request.url))
-    page.on("pageerror", problems.append)
-    page.on("dialog", problems.append)
-    yield page
-    page.context.close()
-    assert problems == []
-
-
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
     site = tmp_path_factory.mktemp("book")

@@ -47,17 +47,6 @@ def exported(notebook, form, ending=".html"):
     return target
 
 
-@pytest.fixture
-def page(browser):
-    page, problems = web.new_page(browser, offline=True), []
-    page.on("requestfailed", lambda request: problems.append(request.url))
-    page.on("pageerror", problems.append)
-    page.on("dialog", problems.append)
-    yield page
-    page.context.close()
-    assert problems == []
-
-
 def test_every_form_shows_what_jupyterlab_shows(browser, server, page):
     notebook = write(server.folder, [*LECTURE, *PRACTICAL])
     with web.notebook(web.new_page(browser, 1280, 9000), server, notebook.name) as jupyter:

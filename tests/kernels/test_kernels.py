@@ -116,4 +116,5 @@ def test_every_kernel_is_called_by_the_library_or_a_lab():
             lab().close()
     finally:
         sys.setprofile(None)
-    assert set(kernels.__all__) - called == {"metropolis"}  # chapters 9 and 13 call it in their text
+    # Chapters 9 and 13 call this one in their text.
+    assert set(kernels.__all__) - called == {"metropolis"}
