@@ -7,12 +7,12 @@ from itertools import pairwise
 import pytest
 
 from tests.notebooks.course import (
+    CHECK,
     LAB_CALL,
     NOTEBOOKS,
     every_chapter,
     every_notebook,
     sources,
-    worked,
 )
 
 FIGURE = re.compile(r"!\[(.*?)\]\(attachment:(\w+\.png)\)(\n\n\*Figure\. .+\*)?")
@@ -74,17 +74,20 @@ def test_a_lab_that_is_stored_with_its_answer_hidden_has_it_shown_in_the_fold(na
 
 @every_chapter
 def test_a_build_exercise_gives_a_signature_and_its_first_hint_gives_an_outline(name):
-    cells = NOTEBOOKS[name].cells
-    for number, each in worked(name)[0].items():
-        if "build" not in number:
-            continue
+    builds = [
+        (check[1], cell, after)
+        for cell, after in pairwise(NOTEBOOKS[name].cells)
+        if cell.cell_type == "code" and (check := CHECK.search(cell.source)) and "build" in check[1]
+    ]
+    assert builds
+    for number, cell, after in builds:
         unfinished = [
             node
-            for node in ast.parse(cells[each.cell].source).body
+            for node in ast.parse(cell.source).body
             if isinstance(node, ast.FunctionDef) and "..." in ast.unparse(node)
         ]
         assert unfinished, number
         for function in unfinished:
             assert ast.get_docstring(function), number
             assert [ast.unparse(line) for line in function.body[1:]] == ["return ..."], number
-        assert "```python" in cells[each.cell + 1].source.partition("</details>")[0], number
+        assert "```python" in after.source.partition("</details>")[0], number
