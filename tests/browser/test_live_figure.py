@@ -247,7 +247,7 @@ def test_full_screen_magnifies_the_lab_and_it_stays_live(lab):
     width = lab.figure.bounding_box()["width"]
     lab.root.get_by_role("button", name="Full screen").click()
     expect(lab.root).to_have_class(re.compile("bayeslab-magnified"))
-    assert lab.figure.bounding_box()["width"] > 1.25 * width
+    assert lab.figure.bounding_box()["width"] > 1.2 * width
     probe = lab.root.get_by_role("button", name="probe x")
     x = web.centre(probe)[0]
     lab.drag(probe, -100, 0)

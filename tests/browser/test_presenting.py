@@ -184,3 +184,16 @@ def test_a_reloaded_or_closed_page_ends_its_kernel_and_tables_can_be_read(browse
         page.close(run_before_unload=True)
         kernels_come_to(0)
         page.context.close()
+
+
+def test_a_labs_table_of_measures_can_be_read(browser, tmp_path):
+    cell = nbformat.v4.new_code_cell("from bayeslab import labs\nlabs.every_measure()")
+    with web.presenter(str(web.write_notebook(tmp_path / "own.ipynb", cell))) as server:
+        page = web.new_page(browser)
+        next(web.screens(page, server))
+        size = page.locator(".bayeslab-readout td").first.evaluate(
+            """(cell) => parseFloat(getComputedStyle(cell).fontSize)
+                 * cell.getBoundingClientRect().width / cell.offsetWidth"""
+        )
+        assert size >= 24 and page.evaluate(CLIPPED) == []
+        page.context.close()
