@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 HOSTILE = "<img src=x onerror=alert(1)> </script> $5"
 SEARCHES = {
     "minimax": "Loss and risk",
-    "Neyman-Pearson": "Loss and risk",
+    "Neyman-Pearson": "Judging a classifier",
     "naïve": "naive Bayes",
     "regularization": "Logistic regression",
     "nearest neighbors": "bell curve",
