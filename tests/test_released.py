@@ -71,6 +71,7 @@ def test_every_argument_keeps_its_name_place_and_default(release):
         assert set(old) <= set(new), name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("release", "name"),
     [(release, name) for release in RELEASES for name in promised(release, "labs")],

@@ -98,6 +98,7 @@ def ctrl_c_heard():
     signal.signal(signal.SIGINT, before)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("ctrl_c_heard")
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one child")
 @pytest.mark.parametrize(

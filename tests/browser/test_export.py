@@ -54,6 +54,13 @@ def test_every_form_shows_what_jupyterlab_shows(browser, server, page):
         expect(jupyter.locator(IN_JUPYTER).last).to_contain_text("Exercise 3")
         expect(jupyter.locator(".jp-RenderedLatex mjx-container")).to_have_count(2)
         jupyter.wait_for_function("[...document.images].every((image) => image.complete)")
+        macro = jupyter.locator("mjx-assistive-mml mi", has_text="sgn")
+        if not macro.count():  # JupyterLab sets cells in no fixed order, and an edit sets one again
+            jupyter.evaluate(
+                """jupyterapp.shell.currentWidget.model.sharedModel.cells
+                   .find((cell) => cell.source.startsWith("Decide by")).updateSource(0, 0, " ")"""
+            )
+        expect(macro).to_have_count(1)
         expected = jupyter.eval_on_selector_all(IN_JUPYTER, CONTENT)
     assert len(expected["formulas"]) > 30 and len(expected["pictures"]) == 9
     for form in ("page", "slides", "notes", "handout"):

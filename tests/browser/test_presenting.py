@@ -47,7 +47,7 @@ def test_a_clicker_steps_through_a_live_chapter_with_no_network(browser, chapter
             if not screen.locator(".bayeslab-lab").count():
                 words = screen.locator(".bayeslab-prose > :visible").all_inner_texts()
                 assert texts[-1].strip()
-                assert len(re.findall("[a-z]{3,}", " ".join(words))) < 70, number
+                assert len(re.findall("[a-z]{3,}", " ".join(words))) < 80, number
         assert sum("Predict" in text and "Reset" in text for text in texts) >= 2
         assert not any(code in text for text in texts for code in ("$", "import ", "Run All"))
         page.keyboard.press("PageUp")

@@ -167,6 +167,7 @@ def test_every_visible_slider_changes_the_figure_within_five_steps(lab):
             gesture(lab, "preset", name=preset)
 
 
+@pytest.mark.slow
 def test_every_handle_moves_by_pointer_and_by_keyboard(lab):
     width, height = lab._lab.size
     for name in list(lab._gestures.handles)[-8:]:
@@ -202,6 +203,7 @@ def outline(label, renderer):
     return Path.unit_rectangle().transformed(place)
 
 
+@pytest.mark.slow
 def test_no_label_is_clipped_or_covers_another(lab):
     reused, (width, height) = lab._figure, lab._lab.size
     for preset in presets(lab):

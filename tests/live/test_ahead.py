@@ -19,6 +19,7 @@ def look_ahead(lab, **asked):
     lab._receive({"ahead": asked})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STOCK)
 def test_a_stock_labs_frame_does_not_depend_on_what_was_drawn_before(name):
     lab = getattr(labs, name)()

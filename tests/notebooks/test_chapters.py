@@ -122,6 +122,7 @@ def given_by(cell):
     return " ".join(texts)
 
 
+@pytest.mark.slow
 @every_notebook
 def test_numbers_in_the_prose_are_computed_beside_them(name):
     """A decimal of three or more digits must come from its own section or the one before.

@@ -240,6 +240,7 @@ def test_an_interrupted_cross_validation_leaves_its_table_marked(bench, monkeypa
     assert (bench._report.shown["outdated"], len(bench.data.y)) == (False, 178)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RIGHT)
 def test_the_files_that_courses_pass_round_by_upload(bench, name):
     upload(bench, (FILES / name).read_bytes(), name)
