@@ -10,10 +10,10 @@ from tools import browser as web
 
 # The milliseconds since the page was asked for, once no formula in view is still TeX.
 _READABLE = """() => {
-  const cells = [...document.querySelectorAll(".bayeslab-prose")].filter((cell) =>
+  const prose = document.querySelectorAll(":is(article.page, #screens) .bayeslab-prose");
+  const cells = [...prose].filter((cell) =>
     cell.checkVisibility() && cell.getBoundingClientRect().top < innerHeight);
-  const isShown = document.querySelector("article.page, body[data-screen]") && cells.length;
-  return isShown && !cells.some((cell) => cell.innerText.includes("$")) && performance.now();
+  return cells.length && !cells.some((cell) => cell.innerText.includes("$")) && performance.now();
 }"""
 
 
