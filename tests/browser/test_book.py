@@ -2,9 +2,12 @@
 
 import subprocess
 import sys
+from io import BytesIO
 
+import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
+from PIL import Image
 from playwright.sync_api import expect
 
 from bayeslab import labs
@@ -167,6 +170,19 @@ def test_a_notebook_of_ones_own_in_each_form(page, tmp_path, form):
     lab.after(lambda: lab.sliders.last.press("End"))
     assert lab.numbers().split()[-1] == "5"
     assert lab.boxes() == ["3", "2"]
+
+
+def test_the_chapter_with_most_curves_is_under_10_mb_and_they_arrive_whole(page, tmp_path):
+    target = tmp_path / "3.html"
+    assert export("3", target).returncode == 0
+    assert target.stat().st_size < 10e6
+    page.goto(target.as_uri())
+    played = woken(page.locator(".recorded").nth(1))
+    if played.root.get_by_role("button", name="Show answer").count():
+        played.click("Show answer")
+    drawn = Image.open(BytesIO(labs.in_the_plane().picture())).convert("RGB")
+    small = [np.array(each.resize((120, 80)), int) for each in (played.image(), drawn)]
+    assert np.abs(small[0] - small[1]).mean() < 2
 
 
 def test_a_chapters_handout_holds_no_solution(tmp_path):

@@ -4,7 +4,7 @@ import gzip
 import json
 import time
 from base64 import b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from math import prod
 from typing import Any
@@ -20,11 +20,12 @@ Settings = dict[str, Any]
 Photograph = Callable[[], tuple[dict[str, Any], list[Stroke], list[Stroke]]]
 _MOST_FRAMES, _MOST_STOPS, _FEWEST_STOPS, _MOST_STEPS = 420, 31, 4, 61
 _OVERRUN = 3
+_MOST_BYTES = 1_400_000  # few labs come near it, so a chapter stays under 10 MB
 
 
 class Recording:
     """It sweeps each slider from each preset, or the whole grid if it is small,
-    in about `seconds`.
+    in about `seconds` and `_MOST_BYTES`.
     """
 
     def __init__(self, panel: ControlPanel, photograph: Photograph, seconds: float) -> None:
@@ -35,20 +36,17 @@ class Recording:
             self._record(panel.values(), seconds)
 
     def packed(self, head: dict[str, Any]) -> str:
-        """Pack, with gzip and base64, a line of JSON, then the strokes' bytes."""
-        parts = [(s.clip_shape, s.shape, s.extra) for s in self._strokes]
-        strokes = [
-            [s.kind, s.style, s.clip_box, *map(len, own)]
-            for s, own in zip(self._strokes, parts, strict=True)
-        ]
-        head = head | {"presets": self._presets}
+        """Pack, with gzip and base64, a line of JSON, then the strokes' shapes, each just once."""
+        shapes: dict[bytes, int] = {}
+        strokes = []
+        for stroke in self._strokes:
+            own = (stroke.clip_shape, stroke.shape, stroke.extra)
+            numbers = [shapes.setdefault(shape, len(shapes)) for shape in own]
+            strokes.append([stroke.kind, stroke.style, stroke.clip_box, *numbers])
+        head = head | {"presets": self._presets, "lengths": [len(shape) for shape in shapes]}
         head |= {"frames": list(self._frames.values()), "strokes": strokes}
-        blob = (
-            json.dumps(head, separators=(",", ":"), default=float).encode()
-            + b"\n"
-            + b"".join(map(b"".join, parts))
-        )
-        return b64encode(gzip.compress(blob, 6, mtime=0)).decode()
+        line = json.dumps(head, separators=(",", ":"), default=float).encode()
+        return b64encode(gzip.compress(line + b"\n" + _as_steps(shapes), 6, mtime=0)).decode()
 
     def _record(self, opening: Settings, seconds: float) -> None:
         started, presets = time.process_time(), self._panel.presets
@@ -63,13 +61,17 @@ class Recording:
             bases.append((opening, 0))
         lines = [line for base in bases for line in self._lines(*base, set())]
         # What a frame costs shows only when a slider moves: a preset may have been cached.
+        first_frames, first_bytes = len(self._frames), len(self.packed({}))
         for base, name, home in lines[:: 1 + len(lines) // 6]:
             self._frame(base | {name: self._stops(base, name, _FEWEST_STOPS)[-1]}, home)
         cost = (time.process_time() - started) / len(self._frames)
-        affordable = min(seconds / cost, _MOST_FRAMES)
+        weight = (len(self.packed({})) - first_bytes) / max(len(self._frames) - first_frames, 1)
+        fitting = first_frames + (_MOST_BYTES - first_bytes) / max(weight, 1)
+        affordable = min(seconds / cost, fitting, _MOST_FRAMES)
         count = int(np.clip(affordable / max(len(lines), 1), _FEWEST_STOPS, _MOST_STOPS))
         for base, name, home in lines:
-            if base != opening and time.process_time() - started > _OVERRUN * seconds:
+            is_late = time.process_time() - started > _OVERRUN * seconds
+            if base != opening and (is_late or len(self._frames) > fitting):
                 continue  # a move from that preset then goes back to the opening's sweeps
             for value in self._stops(base, name, count):
                 self._frame(base | {name: value}, home)
@@ -126,3 +128,12 @@ class Recording:
 
     def _numbered(self, strokes: list[Stroke]) -> list[int]:
         return [self._strokes.setdefault(stroke, len(self._strokes)) for stroke in strokes]
+
+
+def _as_steps(shapes: Iterable[bytes]) -> bytes:
+    """A point has four bytes. Give all the first ones, then all the second, and so on, each as the
+    step from the one before. Steps along a curve are alike, so they compress several times better.
+    """
+    joined = b"".join(shape + bytes(-len(shape) % 4) for shape in shapes)
+    by_place = np.frombuffer(joined, np.uint8).reshape(-1, 4).T.ravel()
+    return np.diff(by_place, prepend=np.uint8(0)).tobytes()

@@ -21,8 +21,9 @@ class Channel {
       const news = { ...this.frame, ...(this.hidden && this.frame.veiled), hidden: this.hidden, number: this.count };
       if (!next) news.message = NEEDS_PYTHON;
       const parts = news.order.map((serial) => this.strokes[serial]);
-      const bytes = new Uint8Array(parts.reduce((sum, part) => sum + part.bytes.length, 0));
-      parts.reduce((at, part) => (bytes.set(part.bytes, at), at + part.bytes.length), 0);
+      const shapes = parts.flatMap((part) => part.shapes);
+      const bytes = new Uint8Array(shapes.reduce((sum, shape) => sum + shape.length, 0));
+      shapes.reduce((at, shape) => (bytes.set(shape, at), at + shape.length), 0);
       news.fresh = news.order.map((serial, i) => [serial, ...parts[i].head]);
       this.hear(news, [new DataView(bytes.buffer)]);
       this.showTables(this.hidden ? [] : news.tables);
@@ -72,13 +73,33 @@ function least(things, cost) {
   return things.map((thing) => [cost(thing), thing]).sort(([a], [b]) => a - b)[0]?.[1];
 }
 
+// Undoes `_as_steps` of live/recording.py.
+function fromSteps(steps) {
+  const bytes = new Uint8Array(steps.length);
+  let [at, byte] = [0, 0];
+  for (let place = 0; place < 4; place++) {
+    for (let i = place; i < bytes.length; i += 4) bytes[i] = byte = (byte + steps[at++]) & 255;
+  }
+  return bytes;
+}
+
 async function unpackRecording(base64) {
   const packed = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  let at = bytes.indexOf(10) + 1;
-  const recording = JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)));
-  recording.strokes = recording.strokes.map((head) => ({ head, bytes: bytes.subarray(at, (at += head[3] + head[4] + head[5])) }));
+  const end = bytes.indexOf(10);
+  const recording = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
+  const joined = fromSteps(bytes.subarray(end + 1));
+  let at = 0;
+  const shapes = recording.lengths.map((length) => {
+    const shape = joined.subarray(at, at + length);
+    at += 4 * Math.ceil(length / 4);
+    return shape;
+  });
+  recording.strokes = recording.strokes.map(([kind, style, box, ...numbers]) => {
+    const own = numbers.map((number) => shapes[number]);
+    return { head: [kind, style, box, ...own.map((shape) => shape.length)], shapes: own };
+  });
   return recording;
 }
 
