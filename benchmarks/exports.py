@@ -30,7 +30,8 @@ def report(chapters: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as scratch, web.chromium() as browser:
         file = Path(scratch) / "chapter.html"
         for chapter in chapters:
-            for form in ("page", "slides"):
+            has_slides = '"slide_type": "slide"' in chapter.read_text(encoding="utf-8")
+            for form in ("page", "slides") if has_slides else ("page",):
                 command = [*web.BAYESLAB, "export", str(chapter), "-o", str(file), "--as", form]
                 subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
                 size, seconds = file.stat().st_size / 1e6, _seconds_to_first_screen(browser, file)
