@@ -178,8 +178,7 @@ def test_the_chapter_with_most_curves_is_under_10_mb_and_they_arrive_whole(page,
     assert target.stat().st_size < 10e6
     page.goto(target.as_uri())
     played = woken(page.locator(".recorded").nth(1))
-    if played.root.get_by_role("button", name="Show answer").count():
-        played.click("Show answer")
+    played.reveal()
     drawn = Image.open(BytesIO(labs.in_the_plane().picture())).convert("RGB")
     small = [np.array(each.resize((120, 80)), int) for each in (played.image(), drawn)]
     assert np.abs(small[0] - small[1]).mean() < 2
