@@ -20,9 +20,10 @@ if TYPE_CHECKING:
     from bayeslab.learning.multinomial_nb import MultinomialNB as MultinomialNB
     from bayeslab.learning.perceptron import Perceptron as Perceptron
     from bayeslab.learning.qda import QDA as QDA
-    from bayeslab.marking import check as check
+    from bayeslab.marking.checking import check as check
     from bayeslab.marking.exercise import Exercise as Exercise
     from bayeslab.marking.exercise import Showing as Showing
+    from bayeslab.marking.practising import practice as practice
     from bayeslab.numerics.errors import ConvergenceWarning as ConvergenceWarning
     from bayeslab.numerics.errors import SeparationWarning as SeparationWarning
     from bayeslab.plots.plain import plot as plot
@@ -61,7 +62,8 @@ _HOMES = {
     "load_dataset": "data.bundled",
     "read_dataset": "data.reader",
     "plot": "plots.plain",
-    "check": "marking",
+    "check": "marking.checking",
+    "practice": "marking.practising",
     "Exercise": "marking.exercise",
     "Showing": "marking.exercise",
 }

@@ -20,3 +20,8 @@ def chapter_module(number: str, name: str) -> ModuleType | None:
         if folder.name.startswith(prefix) and (folder / f"{name}.py").is_file():
             return import_module(f"bayeslab.chapters.{folder.name}.{name}")
     return None
+
+
+def chapters_with(name: str) -> list[int]:
+    """Give the numbers of the chapters that have this module."""
+    return sorted(int(file.parent.name[2:4]) for file in _CHAPTERS.glob(f"ch*/{name}.py"))

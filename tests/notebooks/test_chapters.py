@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from bayeslab import kernels, labs, marking
+from bayeslab import kernels, labs
 from bayeslab._saving import WIDGET_VIEW
 from bayeslab.live.decorator import Lab
+from bayeslab.marking.checking import find
 from bayeslab.marking.exercise import CORRECT, UNANSWERED
 from tests.hand import gesture
 from tests.notebooks.course import (
@@ -171,7 +172,7 @@ def test_exercises_start_unanswered_and_their_solutions_are_correct(name):
 @with_exercises
 def test_each_likely_mistake_gets_its_own_advice(name):
     for number in worked(name)[0]:
-        exercise = marking.find(number)
+        exercise = find(number)
         assert exercise.mistakes, number
         assert exercise.random or not exercise.trials, f"{number} needs random trials"
         for advice, mistake in exercise.mistakes.items():

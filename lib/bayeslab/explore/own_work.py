@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from bayeslab.explore.explorer import Explorer
 from bayeslab.explore.setup import BAYES, Contender, Setup, contender
 from bayeslab.explore.source import called
-from bayeslab.marking import find
+from bayeslab.marking.checking import find
 from bayeslab.marking.exercise import CORRECT, UNANSWERED, Exercise, Showing
 from bayeslab.marking.guard import Failed, guarded
 from bayeslab.plots import marks, style

@@ -1,43 +1,7 @@
-"""Exercises that check themselves. Their worked solutions are folded away in the notebooks."""
+"""Marking answers: the course's checks, practice and homework. These names write problems."""
 
-import os
-from typing import Any
+from bayeslab.marking.exercise import Exercise
+from bayeslab.marking.problem import Part, Problem
+from bayeslab.marking.typesetting import factor, frac, table, terms, tex
 
-from bayeslab import _folders
-from bayeslab._saving import RECORD_FOR, VERDICT
-from bayeslab.marking.exercise import UNANSWERED, Exercise, with_blanks
-
-
-def check(exercise: str | Exercise, answer: Any) -> None:
-    """Say whether an answer is right, or what is probably wrong.
-
-    `exercise` is one of the course's, such as "1.2" or "6.build", or an `Exercise` of your own.
-
-    >>> check("1.1", 15 / 19)
-    Exercise 1.1: correct.
-    """
-    name = exercise.name if isinstance(exercise, Exercise) else exercise
-    verdict, unfinished = find(exercise).verdict(answer), with_blanks(answer)
-    if verdict == UNANSWERED and unfinished and unfinished is not answer:
-        verdict = f"not answered yet. It uses {unfinished.__name__}, which still has a ... in it."
-    said = f"Exercise{f' {name}' if name else ''}: {verdict}"
-    if RECORD_FOR in os.environ:
-        from IPython.display import publish_display_data  # slow to import, so only when needed
-
-        publish_display_data({"text/plain": said, VERDICT: verdict})
-    else:
-        print(said)
-
-
-def find(exercise: str | Exercise) -> Exercise:
-    if isinstance(exercise, Exercise):
-        return exercise
-    module = _folders.chapter_module(str(exercise).partition(".")[0], "exercises")
-    known = module.EXERCISES if module else {}
-    if str(exercise) not in known:
-        raise ValueError(
-            f"there is no exercise {exercise!r}. Write it as the notebook does, as in '1.2'. If "
-            "you did, your notebook is an older one: rename it and run `bayeslab` again to get "
-            "the current chapter beside it"
-        )
-    return known[str(exercise)]
+__all__ = ["Exercise", "Part", "Problem", "factor", "frac", "table", "terms", "tex"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bayeslab.marking import find
+from bayeslab.marking.checking import find
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from scipy.special import ndtr
 
 from bayeslab import BayesClassifier, Gaussian
-from bayeslab.marking import find
+from bayeslab.marking.checking import find
 
 BAYES_ERROR = BayesClassifier([Gaussian(10, 4), Gaussian(14, 4)], [0.75, 0.25]).error()
 

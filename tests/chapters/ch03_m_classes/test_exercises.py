@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from bayeslab.marking import find
+from bayeslab.marking.checking import find
 
 
 def test_priors_may_not_be_added():

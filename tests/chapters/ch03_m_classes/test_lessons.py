@@ -6,7 +6,7 @@ from scipy import stats
 from scipy.spatial.distance import mahalanobis
 
 from bayeslab import BayesClassifier, Gaussian, load_dataset
-from bayeslab.marking import find
+from bayeslab.marking.checking import find
 
 pytestmark = pytest.mark.slow
 MEANS = np.array([-2, 0, 2])

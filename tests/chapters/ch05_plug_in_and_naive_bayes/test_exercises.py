@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn import naive_bayes
 
-from bayeslab.marking import find
+from bayeslab.marking.checking import find
 from bayeslab.marking.exercise import CORRECT
 
 

@@ -6,7 +6,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import NearestCentroid
 
 from bayeslab import QDA, BayesClassifier, Gaussian
-from bayeslab.marking import find
+from bayeslab.marking.checking import find
 from bayeslab.marking.exercise import CORRECT
 
 

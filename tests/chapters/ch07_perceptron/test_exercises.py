@@ -3,7 +3,7 @@
 import pytest
 
 from bayeslab import Perceptron
-from bayeslab.marking import find
+from bayeslab.marking.checking import find
 from bayeslab.marking.exercise import CORRECT
 
 

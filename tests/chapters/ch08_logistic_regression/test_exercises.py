@@ -1,7 +1,7 @@
 """Wrong answers that need advice of their own."""
 
 from bayeslab import LogisticRegression, load_dataset
-from bayeslab.marking import find
+from bayeslab.marking.checking import find
 
 
 def test_standardising_each_half_by_itself_is_not_blamed_on_rounding():

@@ -1,6 +1,6 @@
 import pytest
 
-from bayeslab.marking import find
+from bayeslab.marking.checking import find
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import numpy as np
 
 from bayeslab import labs
-from bayeslab.marking import find
+from bayeslab.marking.checking import find
 
 
 def training_error(model, X, y, K):

@@ -11,7 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from bayeslab import LDA, LogisticRegression, compare, kernels, labs, load_dataset
 from bayeslab.chapters.ch10_your_own_data.figures import noise_training_errors
 from bayeslab.learning.lineup import lineup
-from bayeslab.marking import find
+from bayeslab.marking.checking import find
 
 pytestmark = pytest.mark.slow
 
