@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 
 from bayeslab.app import course
-from benchmarks import exports, fitting, frames, memory, survey
+from benchmarks import exports, fitting, frames, homework, memory, survey
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--chapters", nargs="+", default=[*range(1, 15), "A", "C"])
@@ -15,6 +15,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "memory": lambda: memory.report(chapters),
     "fitting": fitting.report,
     "exports": lambda: exports.report(chapters),
+    "homework": homework.report,
 }
 parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
 options = parser.parse_args()

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     from bayeslab.marking.checking import check as check
     from bayeslab.marking.exercise import Exercise as Exercise
     from bayeslab.marking.exercise import Showing as Showing
+    from bayeslab.marking.homework.answering import Homework as Homework
     from bayeslab.marking.practising import practice as practice
+    from bayeslab.marking.progress import progress as progress
     from bayeslab.numerics.errors import ConvergenceWarning as ConvergenceWarning
     from bayeslab.numerics.errors import SeparationWarning as SeparationWarning
     from bayeslab.plots.plain import plot as plot
@@ -64,6 +66,8 @@ _HOMES = {
     "plot": "plots.plain",
     "check": "marking.checking",
     "practice": "marking.practising",
+    "progress": "marking.progress",
+    "Homework": "marking.homework.answering",
     "Exercise": "marking.exercise",
     "Showing": "marking.exercise",
 }

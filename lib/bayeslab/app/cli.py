@@ -15,12 +15,16 @@ from bayeslab.app.launcher import open_course
 _USAGE = """bayeslab [--dir DIR] [JUPYTER FLAGS]
        bayeslab present N|FILE.ipynb [--dir DIR] [VOILA FLAGS]
        bayeslab export N|FILE.ipynb -o OUT.html|OUT.pdf [--as page|slides|notes|handout]
-       bayeslab copy DIR"""
+       bayeslab copy DIR
+       bayeslab assign N|PROBLEM|FILE.py ... --roster CLASS.csv -o FOLDER [--id COLUMN]
+       bayeslab mark FOLDER SUBMISSIONS ... -o MARKS.csv"""
 _COMMANDS = """commands:
   (none)      open the course in JupyterLab, at the start page
   present N   project chapter N, or a notebook of your own: already run, with its code hidden
   export N    write chapter N, or a notebook of your own, as one web page whose labs play, or a PDF
   copy DIR    write the notebooks to DIR, and open nothing
+  assign N    set chapter N's problems as homework, with different numbers for each student
+  mark        mark the notebooks that were handed in, from folders or zip files
 
 A notebook that you have changed is never overwritten.
 Other flags, such as --no-browser or --port=8890, are passed on."""
@@ -33,13 +37,17 @@ def main(argv: Sequence[str] | None = None) -> None:
     command = words.pop(0) if words and not words[0].startswith("-") else None
     parser = _parser(command)
     options, passed_on = parser.parse_known_args(words)
-    if command not in (None, "present", "export", "copy"):
-        parser.error(f"there is no command {command!r}; choose present, export or copy")
-    if command in ("copy", "export") and passed_on:
+    if command not in (None, "present", "export", "copy", "assign", "mark"):
+        parser.error(
+            f"there is no command {command!r}; choose present, export, copy, assign or mark"
+        )
+    if command not in (None, "present") and passed_on:
         parser.error(f"{command} does not take {' '.join(passed_on)}")
     try:
         if command == "copy":
             _copy(options.folder)
+        elif command in ("assign", "mark"):
+            _homework(command, options)
         elif command == "export":
             from bayeslab.app.export import export
 
@@ -76,6 +84,19 @@ def _parser(command: str | None) -> argparse.ArgumentParser:
     if command == "copy":
         parser.add_argument("folder", metavar="DIR", type=Path)
         return parser
+    if command == "assign":
+        parser.add_argument(
+            "problems", nargs="+", help="chapters, problems' ids, or your own FILE.py"
+        )
+        parser.add_argument("--roster", type=_path, required=True, help="the class, as CSV or xlsx")
+        parser.add_argument("--id", metavar="COLUMN", help="the roster's column of student IDs")
+        parser.add_argument("-o", "--output", metavar="FOLDER", type=_path, required=True)
+        return parser
+    if command == "mark":
+        parser.add_argument("folder", type=_path, help="what `bayeslab assign` wrote")
+        parser.add_argument("submissions", type=_path, nargs="+", help="folders, zips or notebooks")
+        parser.add_argument("-o", "--output", metavar="MARKS.csv", type=_path, required=True)
+        return parser
     if command == "export":
         parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
         parser.add_argument("--as", dest="form", choices=["page", "slides", "notes", "handout"])
@@ -84,6 +105,27 @@ def _parser(command: str | None) -> argparse.ArgumentParser:
     where = f"where your notebooks are kept (default: {course.USUAL_FOLDER})"
     parser.add_argument("--dir", type=Path, help=where.replace("%", "%%"))
     return parser
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def _homework(command: str, options: argparse.Namespace) -> None:
+    from bayeslab.marking.homework.assigning import assign
+    from bayeslab.marking.homework.reports import mark
+
+    try:
+        if command == "assign":
+            lines = assign(options.problems, options.roster, options.output, options.id)
+        else:
+            lines = mark(options.folder, options.submissions, options.output)
+    except ValueError as error:
+        raise CourseError(error) from None
+    except OSError as error:
+        raise CourseError(f"cannot use {error.filename}: {error.strerror}") from None
+    for line in lines:  # a name from a student's file must not steer the terminal
+        print("".join(letter if letter.isprintable() else " " for letter in line))
 
 
 def _notebook(asked_for: str, folder: Path | None) -> Path:

@@ -6,7 +6,8 @@ import shutil
 import subprocess
 from hashlib import sha256
 from pathlib import Path
-from uuid import uuid4
+
+from bayeslab._saving import write_whole
 
 _PACKAGED = Path(__file__).parent.with_name("notebooks")  # absent from an editable install
 IN_CLONE = not _PACKAGED.is_dir()
@@ -85,10 +86,3 @@ def _recorded(folder: Path) -> dict[str, str]:
 
 def _digest(content: bytes) -> str:
     return sha256(content).hexdigest()
-
-
-def write_whole(target: Path, content: bytes) -> None:
-    """Write it whole or not at all: half a notebook would pass for the reader's work."""
-    partial = target.with_name(f".{target.name}.{uuid4().hex}.partial")
-    partial.write_bytes(content)
-    partial.replace(target)

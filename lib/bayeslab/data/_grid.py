@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -42,7 +42,9 @@ class Grid:
     separator: str | None
 
 
-def read_grid(content: bytes, notes: list[str]) -> Grid:
+def read_grid(
+    content: bytes, notes: list[str], separator_of: Callable[[str], str] = _delimited.separator_of
+) -> Grid:
     limits.check_size(len(content))
     if content.startswith((_typed_files.ZIP, _typed_files.XLS)):
         return _collect(_typed_files.workbook_rows(content, notes), None)
@@ -63,7 +65,7 @@ def read_grid(content: bytes, notes: list[str]) -> Grid:
         notes.append(f'Read as {encoding}. If letters look wrong, save the file as "CSV UTF-8".')
     if _typed_files.ARFF.match(text):
         return _collect(_typed_files.arff_rows(text), None)
-    separator = _delimited.separator_of(text)
+    separator = separator_of(text)
     return _collect(_delimited.rows(text, separator), separator)
 
 

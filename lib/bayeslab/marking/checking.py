@@ -7,6 +7,7 @@ from typing import Any
 from bayeslab import _folders
 from bayeslab._saving import RECORD_FOR, VERDICT
 from bayeslab.marking.exercise import CORRECT, UNANSWERED, Exercise, with_blanks
+from bayeslab.marking.practising import Practice
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ def check(exercise: str | Exercise, answer: Any) -> Verdict:
 def find(exercise: str | Exercise) -> Exercise:
     if isinstance(exercise, Exercise):
         return exercise
+    if isinstance(exercise, Practice):
+        raise ValueError('this problem has parts. Choose a part, as in task["a"]')
     module = _folders.chapter_module(str(exercise).partition(".")[0], "exercises")
     known = module.EXERCISES if module else {}
     if str(exercise) not in known:

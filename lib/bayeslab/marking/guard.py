@@ -16,7 +16,7 @@ from typing import Any, TextIO, TypeVar
 Result = TypeVar("Result")
 SECONDS = 5.0  # of processor time, for one call
 _MOST_LINES, _MOST_LETTERS = 10, 1000
-_LIBRARIES = (
+LIBRARIES = (
     *{sysconfig.get_path(name) for name in ("stdlib", "purelib")},
     str(Path(__file__).parents[1]),
     "<frozen",
@@ -53,7 +53,7 @@ def guarded(function: Callable[..., Result], *arguments: Any, strict: bool = Fal
         own = [
             f.line
             for f in traceback.extract_tb(error.__traceback__)
-            if not f.filename.startswith(_LIBRARIES)
+            if not f.filename.startswith(LIBRARIES)
         ]
         where = f", in the line `{own[-1]}`" if own and own[-1] else ""
         said = str(error).partition("\n")[0][:200].rstrip(".")

@@ -5,11 +5,7 @@ from base64 import b64encode
 from html import escape
 from io import BytesIO
 
-from matplotlib import rc_context
-from matplotlib.figure import Figure
-
 from bayeslab.marking.problem import Part, Picture, Problem
-from bayeslab.plots import style
 
 _SIZE, _DPI = (5.6, 3.2), 100
 # Fixed margins, since fitting them to the labels draws everything twice.
@@ -31,6 +27,12 @@ def working(part: Part) -> str:
 
 
 def png(picture: Picture) -> bytes:
+    # Only now, since `check` and most problems do without matplotlib.
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    from bayeslab.plots import style
+
     with rc_context(style.RC):
         figure = Figure(_SIZE, _DPI)
         picture(figure.subplots(gridspec_kw=_MARGINS))

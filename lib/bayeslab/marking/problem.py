@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bayeslab.marking.comparing import agree, as_array
-from bayeslab.marking.exercise import Exercise
-from bayeslab.marking.scheme import Scheme
+from bayeslab.marking.exercise import CORRECT, Exercise
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Picture = Callable[["Axes"], object]  # its docstring is the caption
 CODE_BLOCK = re.compile(r"```python\n(.*?)\n?```", re.DOTALL)
+# A student's notebook begins with these, so a working's code can rely on them.
+IMPORTS = "import numpy as np\nfrom scipy.special import ndtr as Phi"
 _MOST_DRAWS = 500
 _OWN_TRIALS = 6
 _CLEARANCE = 0.02  # more than two roundings to three digits can bridge
@@ -52,14 +53,19 @@ class Part:
             raise ValueError(f"the marks for {self.name} must be a whole number, 1 or more")
         if self.choices and self.exercise.right not in self.choices:
             raise ValueError(f"the right answer to {self.name} is not among its choices")
-        if self.is_function and f"def {self.name}(" not in self.working:
-            raise ValueError(f"the working must define {self.name} in a ```python block")
         object.__setattr__(self, "question", _unindented(self.question))
         object.__setattr__(self, "working", _unindented(self.working))
+        if self.is_function and f"def {self.name}(" not in self.code:
+            raise ValueError(f"the working must define {self.name} in a ```python block")
 
     @property
     def is_function(self) -> bool:
         return callable(self.exercise.right)
+
+    @property
+    def code(self) -> str:
+        """Give the last block of Python in the working."""
+        return str(["", *CODE_BLOCK.findall(self.working)][-1])
 
     @property
     def skeleton(self) -> str:
@@ -104,7 +110,9 @@ Maker = Callable[[np.random.Generator], Problem | None]
 
 
 def draw(make: Maker, seed: int) -> Problem:
-    """Call `make` until each answer is finite, and can be told from each of its mistakes."""
+    """Call `make` until each answer is finite, can be told from each of its mistakes, and is what
+    the working's code gives.
+    """
     rng, fault = np.random.default_rng(seed), ""
     for _ in range(_MOST_DRAWS):
         if (problem := make(rng)) is None:
@@ -112,7 +120,7 @@ def draw(make: Maker, seed: int) -> Problem:
         if not isinstance(problem, Problem):
             raise ValueError(f"{make.__name__} must return a Problem, or None to draw again")
         parts = [_with_own_trials(part, rng) for part in problem.parts]
-        faults = (f"in {p.name}, {why}" for p in parts if (why := _fault(p.exercise.scheme)))
+        faults = (f"in {p.name}, {why}" for p in parts if (why := _fault(p)))
         if not (fault := next(faults, "")):
             return replace(problem, parts=parts)
     raise ValueError(
@@ -131,7 +139,8 @@ def _with_own_trials(part: Part, rng: np.random.Generator) -> Part:
     return replace(part, exercise=replace(part.exercise, trials=trials, random=None))
 
 
-def _fault(scheme: Scheme) -> str:
+def _fault(part: Part) -> str:
+    scheme = part.exercise.scheme
     if any((n := as_array(each)) is not None and not np.isfinite(n).all() for each in scheme.right):
         return "the answer is not finite"
     gap = _CLEARANCE + 2 * (scheme.tolerance or 0)
@@ -145,6 +154,11 @@ def _fault(scheme: Scheme) -> str:
     for first, second in combinations(results, 2):
         if alike(results[second], results[first]):
             return f"{second} is too near {first}"
+    if part.is_function:
+        names: dict[str, Any] = {}
+        exec(f"{IMPORTS}\n{part.code}", names)
+        if (verdict := part.exercise.verdict(names[part.name])) != CORRECT:
+            return f"the working's own code is marked {verdict!r}"
     return ""
 
 

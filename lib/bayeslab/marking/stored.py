@@ -10,6 +10,7 @@ import numpy as np
 from bayeslab.marking.comparing import as_array, has_keys
 
 MOST_NUMBERS = 10_000
+_PANDAS = {1: "series", 2: "frame"}  # by dimension. Unlike a dict, they may stand for an array
 
 
 class Unstorable(ValueError):
@@ -29,24 +30,18 @@ def encoded(value: Any) -> Any:
     if isinstance(value, Integral) and abs(int(value)) < 2**63:
         return int(value)
     if has_keys(value):
-        return {"dict": [[encoded(key), encoded(each)] for key, each in value.items()]}
+        _check_size(len(value))
+        pairs = [[encoded(key), encoded(each)] for key, each in value.items()]
+        return {_PANDAS.get(getattr(value, "ndim", 0), "dict"): pairs}
     if isinstance(value, list | tuple | Set | range):
         _check_size(len(value))
         items = [encoded(each) for each in value]
-        return (
-            {"tuple": items}
-            if isinstance(value, tuple)
-            else {"set": items}
-            if isinstance(value, Set)
-            else items
-        )
-    if (
-        hasattr(value, "__array__")
-        and not isinstance(value, type)
-        and (held := np.asarray(value)).ndim
-    ):
-        _check_size(held.size)
-        return {"array": encoded(held.tolist())}
+        if isinstance(value, list | range):
+            return items
+        return {"tuple" if isinstance(value, tuple) else "set": items}
+    if hasattr(value, "__array__") and not isinstance(value, type) and np.ndim(value):
+        _check_size(np.size(value))
+        return {"array": encoded(np.asarray(value).tolist())}
     if (number := as_array(value)) is not None and number.ndim == 0:  # a Fraction, or sympy's
         return float(number)
     raise Unstorable("a function" if callable(value) else f"of type {type(value).__name__}")
@@ -64,6 +59,10 @@ def decoded(data: Any) -> Any:
             return set(decoded(items))
         case {"dict": pairs}:
             return dict(decoded(pairs))
+        case {"series": pairs} | {"frame": pairs}:
+            import pandas as pd  # slow to import, so only when needed
+
+            return (pd.Series if "series" in data else pd.DataFrame)(dict(decoded(pairs)))
     return data
 
 

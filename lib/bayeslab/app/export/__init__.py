@@ -3,7 +3,8 @@
 import sys
 from pathlib import Path
 
-from bayeslab.app.course import CourseError, write_whole
+from bayeslab._saving import write_whole
+from bayeslab.app.course import CourseError
 from bayeslab.app.export import pdf
 from bayeslab.app.export.cells import ON_PAPER
 from bayeslab.app.export.pages import document

@@ -5,6 +5,7 @@ import re
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+from bayeslab._saving import ANSWER
 from bayeslab.app.export import markup
 from bayeslab.app.export.cells import Cell
 from bayeslab.app.export.outputs import CODE, OUTPUT, PROSE
@@ -38,6 +39,7 @@ def remove_solutions(cells: list[Cell]) -> None:
     modules: set[str] = set()
     for cell in cells:
         node, tags, original = cell.node, cell.tags, cell.node.source
+        outputs = node.get("outputs", [])
         node.source = _without_solutions(cell, open_blocks)
         is_solved = node.source != original
         cell.has_room = "question" in tags or (
@@ -49,7 +51,9 @@ def remove_solutions(cells: list[Cell]) -> None:
                 cell.losses.append("its output comes from a solution, so the handout leaves it out")
             if is_solved or uses_secret or tags & {"hide-cell", "hide-output"}:
                 node.outputs = []
-        if tags & {"hide-cell", "hide-input", "collapsed-input", "remove-input"}:
+        # On paper, the room after a homework's question stands in for its answer cell.
+        stores_answer = any(ANSWER in output.get("data", {}) for output in outputs)
+        if stores_answer or tags & {"hide-cell", "hide-input", "collapsed-input", "remove-input"}:
             node.source = ""
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from nbconvert.filters import ansi2html
 from nbformat import NotebookNode
 
-from bayeslab._saving import LOSS, RECORDING, VERDICT
+from bayeslab._saving import ANSWER, LOSS, RECORDING, VERDICT
 from bayeslab.app.export.markup import Files, Report, from_markdown
 from bayeslab.marking.exercise import UNANSWERED
 
@@ -38,6 +38,8 @@ def as_part(output: NotebookNode, form: str, files: Files, report: Report) -> Pa
             UNANSWERED.partition(".")[0]
         )
         return _printed(data["text/plain"] if is_worth_showing else "")
+    if ANSWER in data:  # that an answer was stored means nothing outside its notebook
+        return _printed("")
     kind = next((kind for kind in _PREFERRED if kind in data), "")
     if kind.startswith("image/"):
         return Part(OUTPUT, _picture(output, kind))
