@@ -13,7 +13,7 @@ import pytest
 import yaml
 
 import bayeslab
-from bayeslab import kernels, labs, live
+from bayeslab import kernels, labs, live, marking
 from tests.reference import ROOT
 
 PACKAGE = ROOT / "lib/bayeslab"
@@ -121,7 +121,8 @@ def test_conda_files_match_pyproject(file):
 
 
 @pytest.mark.parametrize(
-    ("home", "name"), [(home, name) for home in (bayeslab, labs, live) for name in home.__all__]
+    ("home", "name"),
+    [(home, name) for home in (bayeslab, labs, live, marking) for name in home.__all__],
 )
 def test_every_public_name_has_a_signature_and_an_example_that_runs(home, name):
     thing = getattr(home, name)
@@ -130,7 +131,7 @@ def test_every_public_name_has_a_signature_and_an_example_that_runs(home, name):
         assert list(inspect.signature(thing).parameters)[2:][: len(own)] == own
         assert all(repr(preset) in " ".join(thing.__doc__.split()) for preset in thing.presets)
         return
-    names = {n: getattr(each, n) for each in (bayeslab, live) for n in each.__all__}
+    names = {n: getattr(each, n) for each in (bayeslab, live, marking) for n in each.__all__}
     example = doctest.DocTestParser().get_doctest(
         inspect.getdoc(thing), names | {"labs": labs}, name, None, 0
     )
@@ -140,7 +141,7 @@ def test_every_public_name_has_a_signature_and_an_example_that_runs(home, name):
 
 def test_every_public_name_is_in_the_reference():
     reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-    names = [*bayeslab.__all__, *kernels.__all__, *labs.__all__, *live.__all__]
+    names = [*bayeslab.__all__, *kernels.__all__, *labs.__all__, *live.__all__, *marking.__all__]
     assert [name for name in names if not re.search(rf"`@?{name}\b", reference)] == []
 
 

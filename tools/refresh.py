@@ -35,6 +35,8 @@ def refreshed(path: Path) -> str:
         cell.metadata = {k: v for k, v in cell.metadata.items() if k in CELL_METADATA}
         if "hide-input" in cell.metadata.get("tags", []):
             cell.metadata["jupyter"] = {"source_hidden": True}
+        if "nbval-ignore-output" in cell.metadata.get("tags", []):  # it differs in each run
+            cell.outputs = []
     attach_figures(notebook, path.name.partition("_")[0])
     return nbformat.writes(notebook) + "\n"
 

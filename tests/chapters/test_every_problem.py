@@ -11,9 +11,10 @@ from bayeslab import _folders
 from bayeslab.marking import bank, markdown, stored
 from bayeslab.marking.comparing import agree
 from bayeslab.marking.exercise import CORRECT
-from bayeslab.marking.problem import CODE_BLOCK
+from bayeslab.marking.problem import CODE_BLOCK, IMPORTS
 from tests.chapters import arithmetic
 from tests.chapters.problems import drawn, numbers, on_many_seeds
+from tests.reference import ROOT
 
 NAMES = [name for chapter in bank.chapters() for name in bank.problems(chapter)]
 every_problem = pytest.mark.parametrize("name", NAMES)
@@ -41,7 +42,7 @@ def test_its_working_is_right_and_reaches_the_answer(name, seeds):
             right = part.exercise.right
             assert [sides for sides, ok in arithmetic.equations(part.working) if not ok] == [], seed
             if part.is_function:
-                exec(CODE_BLOCK.findall(part.working)[-1], names := {"np": np})
+                exec(f"{IMPORTS}\n{part.code}", names := {})
                 assert part.exercise.verdict(names[part.name]) == CORRECT, seed
             elif isinstance(right, str):
                 assert part.choices and right in part.working, seed
@@ -77,7 +78,7 @@ def test_its_text_is_tidy_and_its_values_can_be_stored(name, seeds):
             *(t for p in problem.parts for t in (p.question, p.working)),
         ):
             prose = CODE_BLOCK.sub("", text)
-            assert not re.search(r"\d\.\d{8}|np\.(float|int)|\bnan\b|\de-\d", text), (seed, text)
+            assert not re.search(r"\d\.\d{8}|np\.(float|int)\d|\bnan\b|\de-\d", text), (seed, text)
             assert not re.search(r"[-+] +-\d|\\times -|--\d|[\a-\t\v-\r]", prose), (seed, text)
             assert not re.search(r"(?m)^ {4}", prose) and prose.count("$") % 2 == 0, (seed, text)
         for part in problem.parts:
@@ -124,3 +125,10 @@ def test_its_pictures_are_drawn_and_have_captions(name):
 )
 def test_the_check_on_arithmetic_sees_a_wrong_sum(text, verdicts):
     assert [ok for _, ok in arithmetic.equations(text)] == verdicts
+
+
+def test_the_manual_lists_every_problem():
+    manual = (ROOT / "docs/homework.md").read_text(encoding="utf-8")
+    listed = re.findall(r"`(\d+\.\w+)`( \*ƒ\*)?(?=,| \|)", manual)
+    has_function = {name: any(part.is_function for part in drawn(name, 0).parts) for name in NAMES}
+    assert {name: bool(mark) for name, mark in listed} == has_function

@@ -97,7 +97,7 @@ def test_progress_reads_what_earlier_releases_saved(commit, tmp_path):
 
 def test_a_fresh_course_has_everything_to_do():
     found = progress(ROOT / "notebooks")
-    assert found.passed == [] and {"1.1", "14.build", "A.1"} <= set(found.to_do)
+    assert found.passed == [] and {"1.1", "14.build", "A.rows"} <= set(found.to_do)
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,8 @@ def test_labs_are_stored_as_pictures_and_nothing_is_on_stderr(name):
 def test_it_has_the_shape_of_a_chapter(name):
     prose, code = "\n".join(sources(name, "markdown")), sources(name, "code")
     sections = re.findall(r"^## (.*)", prose, re.MULTILINE)
-    assert sections[-4:] == ["Summary", "Exercises", KERNELS, "Further reading"]
+    assert sections[-5:] == ["Summary", "Exercises", KERNELS, "Further reading", "Practice"]
+    assert f"practice({int(name[:2])})" in code[-2]
     named = re.findall(r"`(?:kernels\.)(\w+)", prose.partition(f"## {KERNELS}")[2])
     assert named and set(named) <= set(kernels.__all__)
     assert ("In scikit-learn" in sections) or not 5 <= int(name[:2]) <= 10

@@ -22,6 +22,7 @@ _NAME_HEADINGS = [
     r"(first|given|fore|vor)names?|first",
     r"(last|family|sur|nach)name|last",
 ]
+_FOOTERS = {"", "total", "sum", "count", "average", "mean"}  # under the last student
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
@@ -127,7 +128,7 @@ def _entries(table: dict[int, dict[str, str]], id_column: str, notes: list[str])
     found: dict[str, tuple[int, Entry]] = {}
     for number, cells in table.items():
         entry = Entry(cells[id_column], _name(cells), cells)
-        if not entry.id:
+        if not entry.id or (not entry.name and squashed(entry.id) in _FOOTERS):
             said = names([cell for cell in cells.values() if cell], 2)
             notes.append(f"Row {number} ({said}) has no {quoted(id_column)}, so it is left out.")
         elif _ROUNDED.fullmatch(entry.id):

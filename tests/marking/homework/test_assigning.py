@@ -98,7 +98,8 @@ def test_a_roster_in_doubt_is_refused_and_nothing_is_written(roster, message, tm
 
 
 def test_a_row_that_is_left_out_gets_a_line(tmp_path):
-    said = assign(tmp_path / "week", "id,name\n1,Ada\n,Bo\n1,Ada\n")
+    said = assign(tmp_path / "week", "id,name\n1,Ada\n,Bo\n1,Ada\nTotal,\n")
+    assert "Row 5 ('Total')" in said and "for 1 student," in said
     assert "Row 3 ('Bo') has no 'id'" in said and "Row 4 repeats '1' from row 2" in said
 
 

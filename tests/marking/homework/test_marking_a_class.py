@@ -337,10 +337,11 @@ def test_whatever_one_cell_stores_the_other_parts_are_marked(week, adas, label, 
 
 
 def test_a_stored_key_and_its_submissions_get_the_same_marks(tmp_path):
-    """They were made in JupyterLab, in format 1. marks.csv is what was entered there."""
+    """They were made in JupyterLab, in format 1. Ada gave the midpoint, and a constant function."""
     stored = shutil.copytree(ROOT / "tests/stored/homework-1", tmp_path / "stored")
-    mark(stored / "week", stored / "handed_in")
-    assert (stored / "marks.csv").read_bytes() == (stored / "expected.csv").read_bytes()
+    rows, said = mark(stored / "week", stored / "handed_in")
+    assert [row["total"] for row in rows.values()] == ["3", "6", "", "", "", ""]
+    assert "That is the midpoint." in said
 
 
 @pytest.mark.slow

@@ -18,6 +18,7 @@ from bayeslab.marking.scheme import described
 
 NUMBER, LIST, MATRIX, FUNCTION = "one number", "a list of numbers", "a matrix", "a function"
 MOST_LETTERS = 100_000  # of one stored answer
+_DARK = 'style="color: #222"'  # JupyterLab's own orange on orange is hard to read
 
 
 class Record(NamedTuple):
@@ -155,7 +156,6 @@ def _show(said: str, warning: str, record: Record) -> None:
     # As a string, since a browser would turn the JSON number 1.0 into 1, and cannot write NaN.
     data = {"text/plain": text, ANSWER: json.dumps(record._asdict())}
     if warning:
-        data["text/html"] = (
-            f'<div class="alert alert-warning">{escape(said)} <b>{escape(warning)}</b></div>'
-        )
+        lines = [*map(escape, filter(None, [said])), f"<b>{escape(warning)}</b>"]
+        data["text/html"] = f'<div class="alert alert-warning" {_DARK}>{"<br>".join(lines)}</div>'
     publish_display_data(data)

@@ -28,7 +28,8 @@ says what it has stored, but not whether it is right. **Only a stored answer is 
 cell again whenever you change it.
 
 You may type a formula, such as `np.log(3) / 2`, or `Phi(-1)` for the area under $N(0, 1)$ to the
-left of −1. You may also add cells for your working."""
+left of −1. You may also add cells for your working. A function must be right to six digits, so
+write its constants as formulas, and do not round them."""
 _HANDING_IN = """\
 ## Before you hand in
 

@@ -134,7 +134,7 @@ def _feedback(title: str, result: Result) -> bytes:
 def _feedback_row(marked: Marked) -> list[str]:
     part = marked.part
     label, marks = f"{part.label}, {part.name}", f"{marked.earned} of {part.marks}"
-    comment = f"Probably: {marked.comment}" if marked.mistake else marked.comment
+    comment = f"Likely mistake: {marked.comment}" if marked.mistake else marked.comment
     return [label, marks, *_given_and_right(marked), comment]
 
 
