@@ -1,10 +1,8 @@
-"""Each problem solved from its text, with scikit-learn and scipy, or row by row."""
+"""Each problem solved from its text, by least squares, with scipy, or row by row."""
 
 import numpy as np
 from scipy import stats
 from scipy.optimize import brentq
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.preprocessing import StandardScaler
 
 from tests.chapters.problems import numbers, solves
 
@@ -15,9 +13,10 @@ def test_three_folds(text):
     x, y, fold = np.array([(x, k, f) for (k, f), cell in cells for x in numbers(cell)]).T
 
     def threshold(rows):
-        model = LinearDiscriminantAnalysis().fit(x[rows, None], y[rows])
-        assert model.coef_.item() > 0
-        return -model.intercept_.item() / model.coef_.item()
+        # With equally large classes, least squares has the same boundary as LDA.
+        slope, intercept = np.polyfit(x[rows], 2 * y[rows] - 1, 1)
+        assert slope > 0
+        return -intercept / slope
 
     thresholds = np.array([threshold(fold != f) for f in range(3)])
     held_out, final = x > thresholds[fold.astype(int)], x > threshold(fold >= 0)
@@ -49,12 +48,12 @@ def test_no_leak(text):
     X, second = text.table()[1:, 1:4].astype(float), text.table()[1:, 4] == r"\omega_2"
     # The slope of a feature against a label of 0 or 1 is the difference of its class means.
     differences = np.abs(np.polyfit(second[:4].astype(float), X[:4], 1)[0])
-    kept, scaler = differences.argmax(), StandardScaler().fit(X[:4])
+    kept = differences.argmax()
     score = text.split("gives the score $")[1].split("$")[0].replace(" ", "")
     weight, offset = score.split("z")
     line = np.poly1d([float({"": "1", "-": "-1"}.get(weight, weight)), float(offset)])
 
     def z(rows):
-        return (rows - scaler.mean_)[:, kept] / scaler.scale_[kept]
+        return stats.zmap(rows[:, kept], X[:4, kept])
 
-    return differences, scaler.transform(X[4:])[:, kept], lambda rows: line(z(rows))
+    return differences, z(X[4:]), lambda rows: line(z(rows))

@@ -51,7 +51,7 @@ def test_two_windows(text):
 
 @solves("11.nearest_votes")
 def test_nearest_votes(text):
-    X, second = text.table()[1:3, 1:].astype(float).T, text.table()[3, 1:] == r"\omega_2"
+    X, second = text.table()[1:, 1:3].astype(float), text.table()[1:, 3] == r"\omega_2"
     x, prior = text.read("x = (#, #)"), text.read(r"\omega_2 is #")
     five = KDTree(X).query(x, 5)[1]
     # Weight the rows so that each class has its real share of the training set.

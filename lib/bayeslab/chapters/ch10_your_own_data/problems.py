@@ -136,8 +136,8 @@ def three_folds(rng: Generator) -> Problem | None:
         - Rows of $\omega_2$ below it: {_listed(x[1][final_wrong[1]])}.
 
         So its training error is ${frac(missed_in_training, 12)} = {tex(training_error)}$. This is
-        lower than the cross-validated error. These rows helped to choose the threshold, so part (b)
-        is the fairer estimate for new cases.""",
+        lower than the cross-validated error, though that is not always so. These rows helped to
+        choose the threshold, so part (b) is the fairer estimate for new cases.""",
     )
     return Problem("Cross-validation by hand", statement, [first, second, third])
 
@@ -271,16 +271,18 @@ def sorting_fruit(rng: Generator) -> Problem | None:
     return Problem("Sorting apples", statement, [first, second, third])
 
 
-def paired_test(rng: Generator) -> Problem:
+def paired_test(rng: Generator) -> Problem | None:
     n, tosses = 50 * int(rng.integers(4, 11)), int(rng.integers(10, 20))
     fewer, shared = int(rng.integers(1, min(6, (tosses - 2) // 2) + 1)), int(rng.integers(5, 31))
     b, c = (fewer, tosses - fewer) if rng.random() < 0.5 else (tosses - fewer, fewer)
     ways = np.array([comb(tosses, j) for j in range(tosses + 1)])
     p_values = 2 * ways.cumsum() / 2**tosses
     p, most = float(p_values[fewer]), int(np.sum(p_values < 0.05)) - 1
+    if p < 0.002:  # the tails would be too low to see in the picture
+        return None
 
     def picture(ax: Axes) -> None:
-        """The hatched bars are the splits at least as uneven as ours. They add up to p."""
+        """Outside the dotted lines are the splits at least as uneven as ours. They add up to p."""
         heads, chances = np.arange(tosses + 1), ways / 2**tosses
         edges = np.arange(tosses + 2) - 0.5
         uneven = np.minimum(heads, tosses - heads) <= fewer
@@ -358,10 +360,11 @@ def paired_test(rng: Generator) -> Problem:
     )
     rows = [[j, ways[j], ways[: j + 1].sum(), f"${tex(p_values[j], 3)}$"] for j in range(most + 2)]
     third = Part(
-        "most_rows",
+        "largest_m",
         f"""
-        Two other classifiers also differ on {tosses} rows. On at most how many of those rows may
-        the one with fewer mistakes be wrong, if the same test is to give $p < 0.05$?""",
+        Two other classifiers also differ on {tosses} rows. One of them is wrong on $m$ of these
+        rows, and $m$ is less than half of {tosses}. What is the largest $m$ for which the same test
+        gives $p < 0.05$?""",
         Exercise(
             most,
             "Find p when the smaller count is 0, 1, 2 and so on, until p passes 0.05.",
@@ -372,10 +375,10 @@ def paired_test(rng: Generator) -> Problem:
             },
         ),
         rf"""
-        Repeat the calculation for each possible smaller count. Each time, $p$ is twice the sum so
-        far, divided by ${2**tosses}$.
+        Repeat the calculation for $m = 0, 1, 2$ and so on. Each time, $p$ is twice the sum so far,
+        divided by ${2**tosses}$.
 
-        {table(["smaller count", "ways", "sum so far", "$p$"], rows)}
+        {table(["$m$", "ways", "sum so far", "$p$"], rows)}
 
         The last count with $p < 0.05$ is ${most}$. So the split must be at least as uneven as
         {most} to {tosses - most}.""",
@@ -398,7 +401,7 @@ def no_leak(rng: Generator) -> Problem | None:
     mean, deviation = column.mean(), column.std()
     if kept == leaky or any(np.diff(np.sort(each))[-1] < 0.3 for each in (gaps, leaky_gaps)):
         return None
-    if mean in new or not training.std(axis=0).all():
+    if mean in new or new[0] == new[1] or not training.std(axis=0).all():
         return None
     z = (new - mean) / deviation
     weight = np.sign(means[1, kept] - means[0, kept]) * rng.integers(6, 26) / 10
@@ -426,8 +429,8 @@ def no_leak(rng: Generator) -> Problem | None:
     first = Part(
         "differences",
         """
-        Which three differences between class means does the first step compare? Give a list of
-        their absolute values, for $x_1$, $x_2$ and $x_3$ in that order.""",
+        For each feature, the first step finds the absolute difference between the two class means.
+        Give a list of these three numbers, for $x_1$, $x_2$ and $x_3$ in that order.""",
         Exercise(
             gaps,
             "Choosing a feature is part of the fit. Which rows may the fit see?",
@@ -473,8 +476,8 @@ def no_leak(rng: Generator) -> Problem | None:
         $${frac(" + ".join(f"{factor(d)}^2" for d in column - mean), 4)}
         = {tex(squares.mean(), 6)}.$$
 
-        Its square root is ${tex(deviation)}$. The held-out rows are converted with these same two
-        numbers:
+        Its square root, ${tex(deviation)}$, is the standard deviation. From each held-out value we
+        subtract the training mean, and then we divide by this standard deviation:
 
         $${frac(f"{new[0]:g} - {tex(mean)}", deviation)} = {tex(z[0])}, \qquad
         {frac(f"{new[1]:g} - {tex(mean)}", deviation)} = {tex(z[1])}.$$""",

@@ -42,8 +42,9 @@ def triangle_in_box(rng: Generator) -> Problem | None:
     low, high = ends(ratio)
 
     def picture(ax: Axes) -> None:
-        """The Bayes error is the hatched area under the lower of the two weighted densities."""
+        """The Bayes error is the hatched area. The thresholds cut it into three simple shapes."""
         ax.fill([left, low, high, right], [0, level, level, 0], fc="none", ec="0.4", hatch="///")
+        ax.vlines([low, high], 0, level, style.INK)
         curves = [
             ([left, centre, right], [0, peak, 0]),
             ([0, 0, width, width], [0, level, level, 0]),
@@ -55,7 +56,7 @@ def triangle_in_box(rng: Generator) -> Problem | None:
         ax.text(beside, level + 0.04 * peak, "ω₂", color=style.dark(1))
         ax.set(xlabel="x", ylabel="weighted density", ylim=(0, 1.15 * peak))
         ax.locator_params(axis="x", integer=True)
-        ax.locator_params(axis="y", nbins=4)
+        ax.locator_params(axis="y", nbins=5, steps=[1, 2, 5, 10])
 
     statement = rf"""
         The density of $\omega_1$ is a symmetric triangle from {left} to {right}, with its peak at
@@ -70,10 +71,10 @@ def triangle_in_box(rng: Generator) -> Problem | None:
             {
                 "You left out the priors.": density / (density + 1 / width),
                 "That is the weighted density. Divide it by the evidence.": prior * density,
-                "The triangle has area 1, so its height is 1/s, not 1.": (
+                "The triangle's area is 1, not its height. Find the height from its base.": (
                     prior * density * scale / (prior * density * scale + level)
                 ),
-                "That uses the triangle's peak. Find its height at this x.": peak / (peak + level),
+                "That is the posterior of ω₂.": 1 - posterior,
             },
         ),
         rf"""
@@ -440,12 +441,12 @@ def nearest_votes(rng: Generator) -> Problem | None:
         ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
     classes = [_CLASSES[k] for k in labels]
-    rows = [["$x_1$", *points[:, 0]], ["$x_2$", *points[:, 1]], ["class", *classes]]
+    rows = [[i + 1, *points[i], classes[i]] for i in range(8)]
     statement = f"""
         We want to classify $x = {tex(x)}$ by its nearest neighbours, with the ordinary (Euclidean)
-        distance. The training set has eight rows, which are printed here as columns.
+        distance. The training set has eight rows.
 
-        {table(["row", *range(1, 9)], rows)}
+        {table(["row", "$x_1$", "$x_2$", "class"], rows)}
         """
 
     def distance(row: int, scale: int) -> str:
