@@ -14,12 +14,12 @@ from bayeslab.numerics.checks import Array
 from bayeslab.plots import style
 
 
-def accepted_range(rng: Generator) -> Problem:
+def accepted_range(rng: Generator) -> Problem | None:
     narrow, wide = [(2, 4), (2, 5), (2, 8), (4, 8), (4, 10), (5, 10)][rng.integers(6)]
     good = 5 * int(rng.integers(8, 19))
     faulty = good + int(rng.choice([-1, 1]) * rng.integers(2, wide + 1))
     low, high = (good + side * int(rng.integers(narrow, 2 * narrow + 1)) for side in (-1, 1))
-    prior = rng.choice([0.6, 0.7, 0.75, 0.8, 0.9])
+    prior = rng.choice([0.6, 0.65, 0.7, 0.75, 0.8])
     priors, means = np.array([prior, 1 - prior]), np.array([good, faulty])
     sigmas = np.array([narrow, wide])
 
@@ -35,9 +35,17 @@ def accepted_range(rng: Generator) -> Problem:
         classes = {"good": Gaussian(good, narrow**2), "faulty": Gaussian(faulty, wide**2)}
         truth = BayesClassifier(classes, priors, features=["length, mm"])
         plot(ThresholdRule([low, high], [1, 0, 1]), under=truth, ax=ax)
+        # A name above the low curve would lie on the other class's hatching, so use a legend.
+        for text in list(ax.texts):
+            if text.get_color() in (style.dark(0), style.dark(1)):
+                text.remove()
+        ax.legend(ax.lines[:2], list(classes), loc="upper left" if faulty < good else "upper right")
 
     wrong, error = shares(low, high), rule_error(low, high)
     z_low, z_high = (low - means) / sigmas, (high - means) / sigmas
+    inside = ndtr(z_high).round(4) - ndtr(z_low).round(4)
+    if not np.allclose([1 - inside[0], inside[1]], wrong, rtol=9e-4, atol=0):
+        return None  # values of Φ with four decimals must be enough
     statement = rf"""
         The length of a steel rod, in mm, follows $N({good}, {narrow**2})$ for good rods
         ($\omega_1$) and $N({faulty}, {wide**2})$ for faulty rods ($\omega_2$). The second number is
@@ -307,13 +315,14 @@ def target_error(rng: Generator) -> Problem | None:
         A sensor tests whether a battery is weak or charged, and the two are equally common. Its
         reading follows $N({low}, {sigma**2})$ for a weak battery, and $N({low + gap}, {sigma**2})$
         for a charged one. The second number is the variance. All the variance comes from noise in
-        the sensor. The factory wants a Bayes error of at most {target:g}. You may use this table.
+        the sensor. The factory wants a Bayes error of at most {target:g}. This table of $\Phi$
+        is for parts (b) and (c).
 
         {phi_table}
         """
     first = Part(
         "bayes_error",
-        "What is the Bayes error with one reading? You need `Phi` here, and not the table.",
+        "What is the Bayes error with one reading?",
         Exercise(
             error,
             "Find the distance Δ between the means, in standard deviations. Then use Φ(−Δ/2).",
@@ -443,8 +452,9 @@ def counted_mistakes(rng: Generator) -> Problem | None:
     second = Part(
         "most_mistakes",
         f"""
-        What is the largest whole number of mistakes in {n} cases whose share lies within 1.96 of
-        those standard errors of the company's value?""",
+        A count of mistakes agrees with the company's value if its share is at most 1.96 standard
+        errors from that value. Use the standard error of part (a). What is the largest count in
+        {n} cases that agrees? Give a whole number.""",
         Exercise(
             floor(limit),
             "Add 1.96 standard errors to the stated error, and turn that share into a count.",

@@ -31,7 +31,7 @@ def three_on_a_line(rng: Generator) -> Problem | None:
     right = correct(cuts)
     error = 1 - priors @ right
     # Thresholds that are rounded to four digits must still give the later answers.
-    if right[1] < 0.3 or error < 0.12 or abs(cuts).min() < 0.5 or abs(cuts).max() > 9.9:
+    if right[1] < 0.3 or error < 0.17 or abs(cuts).min() < 0.5 or abs(cuts).max() > 9.9:
         return None
     if abs(correct(cuts.round(3))[1] / right[1] - 1) > 3e-4:
         return None
@@ -61,7 +61,7 @@ def three_on_a_line(rng: Generator) -> Problem | None:
         "Find the two thresholds of the Bayes rule. Give a list, with the lower one first.",
         Exercise(
             cuts.tolist(),
-            "Each threshold lies between two neighbouring classes. Set their discriminants equal.",
+            "At a threshold, two neighbouring classes have equal weighted densities.",
             {
                 "Those are the midpoints. Unequal priors move the thresholds.": middles,
                 "A threshold moves away from the more common class, not towards it.": (
@@ -260,13 +260,13 @@ def nearest_mean(rng: Generator) -> Problem | None:
     squared, euclidean = lengths(inverse), lengths(np.eye(2))
     best, heights = int(squared.argmin()), np.exp(-squared / 2)
     p_wrong = 1 - heights[best] / heights.sum()
-    if np.diff(np.sort(squared)).min() < 0.3 or squared.max() > 9.9 or p_wrong < 0.15:
+    if np.diff(np.sort(squared)).min() < 0.3 or squared.max() > 9.9 or p_wrong < 0.25:
         return None
     if not euclidean.all():
         return None
 
     def picture(ax: Axes) -> None:
-        """The contour of each class that passes through x. The smallest has the nearest mean."""
+        """Each class's contour through x. The smallest ellipse has the smallest Δ."""
         angles = np.linspace(0, 2 * np.pi, 120)
         ring = np.linalg.cholesky(cov) @ [np.cos(angles), np.sin(angles)]
         for k, mean in enumerate(means):
@@ -276,7 +276,13 @@ def nearest_mean(rng: Generator) -> Problem | None:
         ax.plot(*x, "*", color=style.INK, ms=12, label="x")
         ax.set(xlabel="x₁", ylabel="x₂")
         ax.set_aspect("equal", adjustable="datalim")
-        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 0.97), ncols=4, borderaxespad=0)
+        ax.legend(
+            loc="lower center",
+            bbox_to_anchor=(0.5, 0.97),
+            ncols=4,
+            borderaxespad=0,
+            handletextpad=0,
+        )
 
     adjugate = determinant * inverse
     exponentials = table(["", *_NAMES], [[r"$e^{-\Delta_k^2/2}$", *heights]])
@@ -353,7 +359,7 @@ def nearest_mean(rng: Generator) -> Problem | None:
         "The Bayes rule classifies this case. What is the probability that its decision is wrong?",
         Exercise(
             p_wrong,
-            "The rule takes the nearest mean. Find the posterior of that class from exp(−Δ²/2).",
+            "The rule takes the class with the smallest Δ. Find its posterior from exp(−Δ²/2).",
             {
                 "That is the probability that the decision is right.": 1 - p_wrong,
                 "The exponent is −Δ²/2, not −Δ².": 1 - softmax(-squared).max(),
@@ -411,7 +417,8 @@ def three_scores(rng: Generator) -> Problem | None:
         return rf"$$\Delta_{k + 1}^2 = {' + '.join(shares)} = {tex(squared(x)[k])}$$"
 
     def expanded(k: int) -> str:
-        return terms([*(means[k] / compact), -norms[k] / 2], ["x_1", "x_2"])
+        linear = terms(means[k] / compact, ["x_1", "x_2"])
+        return f"{linear} - {tex(norms[k] / 2, 6)}" if norms[k] else linear
 
     given = [[_NAMES[k], priors[k], means[k], variances[k, 0], variances[k, 1]] for k in range(3)]
     head = [r"$-\frac12\Delta_k^2$", r"$-\frac12\ln\lvert\Sigma_k\rvert$", r"$\ln P(\omega_k)$"]
@@ -494,8 +501,12 @@ def three_scores(rng: Generator) -> Problem | None:
 
         $${terms([*slopes, offset + log_ratio], ["x_1", "x_2"])} = 0.$$
 
-        Solving for $x_2$ gives $m = {tex(boundary[0])}$ and $c = {tex(boundary[1])}$. This line
-        separates $R_1$ from $R_2$ only where $g_3$ is not higher than both scores.""",
+        To solve for $x_2$, move the other two terms to the right, and divide by ${tex(slopes[1])}$:
+
+        $$m = {frac(-slopes[0], slopes[1])} = {tex(boundary[0])},
+        \qquad c = {frac(-offset - log_ratio, slopes[1])} = {tex(boundary[1])}.$$
+
+        This line separates $R_1$ from $R_2$ only where $g_3$ is not higher than both scores.""",
         marks=2,
     )
     third = Part(
