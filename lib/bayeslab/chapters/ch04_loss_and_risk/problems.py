@@ -77,7 +77,6 @@ def three_actions(rng: Generator) -> Problem | None:
         {actions[expected.argmin()]} this apple.""",
     )
     pressing = terms([press_good, press_rotten], ["(1 - q)", "q"])
-    saving = f"{discard_good} - {press_good}"
     second = Part(
         "press_between",
         """
@@ -104,13 +103,17 @@ def three_actions(rng: Generator) -> Problem | None:
         expected loss ${sell_rotten}q$, and discarding has ${discard_good}(1 - q)$. Pressing has
         ${pressing}$.
 
-        Pressing is cheaper than selling if ${pressing} < {sell_rotten}q$. Collect the terms in $q$:
+        Pressing is cheaper than selling if ${pressing} < {sell_rotten}q$. Multiply out the bracket,
+        and collect the terms in $q$ on the right:
 
-        $$q > {frac(press_good, f"{press_good} + {sell_rotten} - {press_rotten}")} = {tex(low)}.$$
+        $${press_good} < ({sell_rotten} - {press_rotten} + {press_good})\,q,
+        \qquad q > {frac(press_good, saved_on_rotten + press_good)} = {tex(low)}.$$
 
-        It is cheaper than discarding if ${pressing} < {discard_good}(1 - q)$, which gives
+        It is cheaper than discarding if ${pressing} < {discard_good}(1 - q)$. This time, collect
+        the terms in $q$ on the left:
 
-        $$q < {frac(saving, f"{saving} + {press_rotten}")} = {tex(high)}.$$
+        $$({discard_good} + {press_rotten} - {press_good})\,q < {discard_good} - {press_good},
+        \qquad q < {frac(saved_on_good, saved_on_good + press_rotten)} = {tex(high)}.$$
 
         Between these values we press the apple, although we know that it is not bruised. Pressing
         avoids both of the expensive mistakes.""",
@@ -119,6 +122,11 @@ def three_actions(rng: Generator) -> Problem | None:
 
     def best(likelihoods: Array, weights: Array = priors, prices: ArrayLike = loss) -> Array:
         return np.asarray(np.dot(likelihoods * weights, prices).argmin(axis=1))
+
+    def apples(rng: Generator) -> tuple[Array]:
+        likelihoods = rng.dirichlet(np.ones(3), 25).round(2)
+        lowest, next_lowest, _ = np.sort((likelihoods * priors) @ loss).T
+        return (likelihoods[next_lowest - lowest > 1e-6],)  # leave out the ties
 
     third = Part(
         "best_actions",
@@ -140,7 +148,7 @@ def three_actions(rng: Generator) -> Problem | None:
                 ),
                 "Number the actions from 0 here.": lambda likelihoods: best(likelihoods) + 1,
             },
-            random=lambda rng: (rng.dirichlet(np.ones(3), 25),),
+            random=apples,
         ),
         f"""
         Bayes' rule turns each row of likelihoods into posteriors. Multiplying these by the loss
@@ -176,6 +184,11 @@ def costly_threshold(rng: Generator) -> Problem | None:
     opened, missed = float(ndtr(-z1)), float(ndtr(z2))
     r1, r2 = alarm * opened, miss * missed + repair * (1 - missed)
     risk = sound * r1 + cracked * r2
+    # A student who rounds x₀ and then reads Φ from a table must be marked right too.
+    passed = ndtr(np.round((round(threshold, 2) - np.array([low, high])) / sigma, 2)).round(4)
+    from_table = sound * alarm * (1 - passed[0]) + cracked * (repair + extra * passed[1])
+    if abs(from_table / risk - 1) > 5e-4:
+        return None
 
     head = ["", r"pass (decide $\omega_1$)", r"open (decide $\omega_2$)"]
     statement = rf"""

@@ -59,7 +59,7 @@ def plug_in(rng: Generator) -> Problem | None:
 
     def picture(ax: Axes) -> None:
         """The four training points of the first class, and the new point. Each fitted Gaussian is
-        drawn as its ellipse at Mahalanobis distance 2.
+        drawn as its ellipse at Mahalanobis distance 2, with a cross at its mean.
         """
         angles = np.linspace(0, 2 * pi, 100)
         circle = 2 * np.array([np.cos(angles), np.sin(angles)])
@@ -198,6 +198,7 @@ def _most_features(rng: Generator) -> Part:
             {
                 "Σ is symmetric, so each pair of features counts once.": most(d + d**2),
                 "That is for naive Bayes. The full model has covariances too.": most(2 * d),
+                "That passes the limit. Count the means as well as Σ.": most(d + pairs),
                 "Each class has its own parameters.": int((2 * d + pairs <= budget).sum()),
             },
         ),
@@ -279,7 +280,9 @@ def mixed_features(rng: Generator) -> Problem | None:
                 "The second number in N(μ, σ²) is already the variance. Do not square it.": (
                     _share(products(x, has_spots, variances))
                 ),
-                "That is the posterior of species A.": 1 - posterior,
+                "The table gives the probability of spots. That of no spots is 1 minus it.": (
+                    _share(products(x, 1 - has_spots))
+                ),
             },
         ),
         rf"""
@@ -465,6 +468,7 @@ def smoothed_counts(rng: Generator) -> Problem | None:
                 int(rng.integers(2)),
                 int(rng.integers(1, 13)) / 2,
             ),
+            tolerance=1e-3,  # the priors may be typed as rounded decimals
         ),
         rf"""
         The steps are those of part (b), with $(\text{{count}} + a)/(n_k + aK)$ for each factor. In
@@ -570,9 +574,9 @@ def copied_word(rng: Generator) -> Problem | None:
     second = Part(
         "p_copied",
         f"""
-        By mistake, $x_1$ is stored in {copies} columns in all, and naive Bayes treats each as a
-        separate feature. A message has "free" but not "report". What posterior does naive Bayes
-        give to spam?""",
+        By mistake, $x_1$ is stored in {copies} columns instead of one. Naive Bayes treats each
+        column as a separate feature, with the probabilities in the table. A message has "free" but
+        not "report". What posterior does naive Bayes give to spam?""",
         Exercise(
             probability(odds),
             "Multiply the prior odds by one likelihood ratio for each column of the data.",
@@ -597,13 +601,13 @@ def copied_word(rng: Generator) -> Problem | None:
     third = Part(
         "least_columns",
         """
-        Another message has both words. What is the smallest number of columns, in all, that must
-        hold $x_1$ for naive Bayes to give spam a posterior above ½?""",
+        Now $x_1$ is stored in $c$ columns instead of one. Another message has both words. Find the
+        smallest whole number $c$ for which naive Bayes gives spam a posterior above ½.""",
         Exercise(
             needed,
             "Write the odds with c columns for the first word, and find when they pass 1.",
             {
-                "One more is needed. Round up, and count the original column too.": needed - 1,
+                "That is too few. Round up, and count the original column too.": needed - 1,
                 "You left out the prior odds.": ceil(-log(if_present[1]) / log(ratio) + 1e-9),
             },
         ),
