@@ -67,8 +67,9 @@ def test_extra_feature(text):
     *pair, pair_loss = text.read(r"\hat w = (#, #), \quad L = #")
     occam, evidence = [], []
     for peak, L, precision in [([w], loss, [[A]]), (pair, pair_loss, text.matrix())]:
-        prior = stats.multivariate_normal(np.zeros(len(peak)), 1 / alpha)
-        posterior = stats.multivariate_normal(peak, np.linalg.inv(precision))
-        occam.append(prior.pdf(prior.mean) / posterior.pdf(peak))
-        evidence.append(np.exp(-L) * prior.pdf(peak) / posterior.pdf(peak))  # Bayes' rule
+        origin = np.zeros(len(peak))
+        prior_top, prior = stats.multivariate_normal.pdf([origin, peak], origin, 1 / alpha)
+        posterior = stats.multivariate_normal.pdf(peak, peak, np.linalg.inv(precision))
+        occam.append(prior_top / posterior)
+        evidence.append(np.exp(-L) * prior / posterior)  # Bayes' rule
     return occam, np.log(evidence), evidence[1] / evidence[0]

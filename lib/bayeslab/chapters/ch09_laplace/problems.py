@@ -81,7 +81,8 @@ def skewed_posterior(rng: Generator) -> Problem:
 
         $$E'(w) = -{frac(power, "w")} + {slope}, \qquad E''(w) = {second_derivative}.$$
 
-        The mean of the Gaussian is the peak of $f$, where $E' = 0$. This gives
+        The mean of the Gaussian is the weight at the peak of $f$, where $E' = 0$. Multiply that
+        equation by $w$, to get ${tex(degree * rate)}w{squared} = {power}$. So
         $\hat w = {solved} = {tex(peak)}$. The variance is one over the curvature there:
 
         $$E''(\hat w) = {at_peak} = {tex(curvature)}, \qquad
@@ -126,6 +127,9 @@ def skewed_posterior(rng: Generator) -> Problem:
         # Two decimals could round a proposal to 0, which is the edge of f's two cases.
         return round(float(here), 2), round(float(proposed), 2) or 0.01
 
+    # Random jumps might all have the probability 0 or 1, which a friend's function gives too.
+    top, far = round(peak, 2), round(peak + sd, 2)
+    down_up_and_out = [(top, far), (far, top), (top, -top)]
     exponent = "w**2" if degree == 2 else "w"
     third = Part(
         "p_accept",
@@ -148,6 +152,7 @@ def skewed_posterior(rng: Generator) -> Problem:
                     lambda here, proposed: min(1, formula(proposed) / f(here))
                 ),
             },
+            trials=down_up_and_out,
             random=jump,
         ),
         f"""
@@ -186,8 +191,9 @@ def error_bars(rng: Generator) -> Problem | None:
     determinant = float(np.linalg.det(A))
     sds = np.sqrt(A.diagonal()[::-1] / determinant)
     correlation = -A[0, 1] / sqrt(A[0, 0] * A[1, 1])
-    # Outside this range, the determinant or the off-diagonal entry loses digits.
-    if not 0.3 < abs(correlation) < 0.65 or abs(scores).max() > 2.5 or w[1] < 0.3:
+    # The off-diagonal entry and the determinant must not be small differences.
+    loses_digits = abs(A[0, 1]) < 0.55 * amounts @ abs(x) or abs(correlation) > 0.65
+    if loses_digits or abs(correlation) < 0.3 or abs(scores).max() > 2.5 or w[1] < 0.3:
         return None
 
     statement = rf"""
@@ -308,7 +314,7 @@ def averaged_prediction(rng: Generator) -> Problem | None:
         return None
 
     def picture(ax: Axes) -> None:
-        """Along the ray, the MAP alone becomes certain. The averaged probability approaches the
+        """As r grows, the MAP alone becomes certain. The averaged probability approaches the
         dotted limit. The dot is the answer to part (b).
         """
         r = np.linspace(0, 6, 200)
@@ -464,8 +470,8 @@ def extra_feature(rng: Generator) -> Problem | None:
         Count the penalty as part of the fit, and not as part of the Occam factor.""",
         Exercise(
             occam.tolist(),
-            "With one weight, divide the posterior's standard deviation by the prior's. With more, "
-            "compare the determinants of the two precisions.",
+            "The logarithm of the Occam factor is the second term of the log evidence. It needs "
+            "α, the number of weights, and the determinant of A.",
             {
                 "Those compare variances. Take the square roots.": occam**2,
                 "Those are upside down. An Occam factor is less than 1.": 1 / occam,
@@ -476,8 +482,10 @@ def extra_feature(rng: Generator) -> Problem | None:
             },
         ),
         rf"""
-        With $k$ weights, the Occam factor is $\sqrt{{\alpha^k / |A|}}$. Model 1 has $k = 1$. Model
-        2 has $k = 2$, and $|A| = {_determinant(A)} = {determinants[1]}$. So the factors are
+        With $k$ weights, the logarithm of the Occam factor is $-\frac12 \ln(|A| / \alpha^k)$, where
+        $|A|$ is the determinant. So the factor itself is $\sqrt{{\alpha^k / |A|}}$. Model 1 has
+        $k = 1$ and $|A| = {single}$. Model 2 has $k = 2$ and
+        $|A| = {_determinant(A)} = {determinants[1]}$. The two factors are
 
         $$\sqrt{{{frac(alpha, single)}}} = {tex(occam[0])}, \qquad
         \sqrt{{{frac(f"{tex(alpha)}^2", determinants[1])}}} = {tex(occam[1])}.$$
