@@ -1,7 +1,8 @@
 """Each problem solved from its text, by counting people or by searching with scipy."""
 
+from statistics import NormalDist
+
 import numpy as np
-from scipy import stats
 from scipy.optimize import brentq
 
 from tests.chapters.problems import solves
@@ -19,7 +20,7 @@ def test_positive_test(text):
 
 def gaussian(text, pattern):
     mean, variance = text.read(pattern)
-    return stats.norm(mean, variance**0.5)
+    return NormalDist(mean, variance**0.5)
 
 
 @solves("1.one_threshold")
@@ -36,24 +37,28 @@ def test_one_threshold(text):
 @solves("1.two_thresholds")
 def test_two_thresholds(text):
     calm, stormy = gaussian(text, "N(#, #) on calm"), gaussian(text, "N(#, #) on stormy")
-    prior, mean = text.read("calm day is #"), calm.mean()
+    prior, mean = text.read("calm day is #"), calm.mean
 
     def lead(x, p=prior):
         return p * calm.pdf(x) - (1 - p) * stormy.pdf(x)
 
-    thresholds = [brentq(lead, mean, mean + side * 6 * calm.std()) for side in (-1, 1)]
-    return thresholds, brentq(lambda p: lead(mean + np.linspace(-9, 9, 181), p).max(), 0.01, 0.99)
+    thresholds = [brentq(lead, mean, mean + side * 6 * calm.stdev) for side in (-1, 1)]
+    readings = mean + np.linspace(-9, 9, 19)
+    return thresholds, brentq(lambda p: max(lead(x, p) for x in readings), 0.01, 0.99)
 
 
 @solves("1.two_farms")
 def test_two_farms(text):
     sizes, rows = list(text.table()[0, 1:]), text.table()[1:, 1:].astype(float)
     share = text.read("buys # %") / 100
+    assert share == text.read("# % of the boxes") / 100
     assert np.allclose(rows.sum(axis=1), 1)
 
     def p_box(counts):
-        one, two = (stats.multinomial.pmf(counts, counts.sum(), row) for row in rows)
-        return share * one / (share * one + (1 - share) * two)
+        belief = share
+        for one, two in rows.T.repeat(counts, axis=0):  # Bayes' rule, one egg at a time
+            belief = belief * one / (belief * one + (1 - belief) * two)
+        return belief
 
     single = [p_box(egg) for egg in np.eye(3, dtype=int)]
     seen = next(j for j, size in enumerate(sizes) if f"An egg is {size}" in text)

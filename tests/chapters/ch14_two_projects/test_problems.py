@@ -17,11 +17,14 @@ def test_bag_of_words(text):
     model = MultinomialNB(alpha=1, class_prior=sizes / sizes.sum()).fit(counts, [0, 1])
     message = re.search(r'message "(.*?)"', text)[1].split()
 
-    def log_odds(x):
-        return np.diff(model.predict_log_proba([x])).item()
+    theta = np.exp(model.feature_log_prob_)
+
+    def log_odds(x):  # one word at a time, since a call of the model for each trial is slow
+        good, spam = sizes * theta.repeat(x, axis=1).prod(axis=1)
+        return np.log(spam / good)
 
     p_spam = model.predict_proba([[message.count(word) for word in words]])[0, 1]
-    return np.exp(model.feature_log_prob_[1]), p_spam, log_odds
+    return theta[1], p_spam, log_odds
 
 
 @solves("14.tuned_threshold")

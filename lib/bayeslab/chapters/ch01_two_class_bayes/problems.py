@@ -68,7 +68,8 @@ def positive_test(rng: Generator) -> Problem:
         "p_ill_twice",
         """
         The same person takes the test again, and it is positive again. The two results are
-        independent, both among the ill and among the well. What is the probability now?""",
+        independent, both among the ill and among the well. What is the probability now that they
+        are ill?""",
         Exercise(
             twice,
             "Use the posterior after the first test as the prior for the second.",
@@ -92,18 +93,23 @@ def positive_test(rng: Generator) -> Problem:
 
         $$P(\text{{ill}} \mid +, +) =
         {frac(sensitivity * found, terms([sensitivity * found, false_alarm * alarmed]))}
-        = {tex(twice)}.$$""",
+        = {tex(twice)}.$$
+
+        You get the same answer if you apply Bayes' rule to the second test alone, with the
+        posterior of part (b) as the prior.""",
     )
     return Problem("A positive test", statement, [first, second, third])
 
 
-def one_threshold(rng: Generator) -> Problem:
+def one_threshold(rng: Generator) -> Problem | None:
     sigma, low = int(rng.integers(3, 7)), int(rng.integers(20, 41))
     gap = 2 * int(rng.integers(sigma // 2 + 1, sigma + 2))
     high, prior = low + gap, rng.choice([0.1, 0.2, 0.25, 0.3, 0.7, 0.75, 0.8, 0.9])
     middle, scale, log_ratio = low + gap / 2, sigma**2 / gap, log(prior / (1 - prior))
     threshold = middle + scale * log_ratio
     x = low + int(rng.integers(1, gap))
+    if x == middle:  # the posterior would be just the prior
+        return None
     exponents = -((x - np.array([low, high])) ** 2) / (2 * sigma**2)
     weighted = np.array([prior, 1 - prior]) * np.exp(exponents)
     posterior = weighted[1] / weighted.sum()
@@ -133,7 +139,7 @@ def one_threshold(rng: Generator) -> Problem:
         ),
         rf"""
         Both densities have the same factor $1/(\sigma\sqrt{{2\pi}})$, which cancels in Bayes' rule.
-        So we need only each prior, times $\exp(-(x - \mu)^2 / 2\sigma^2)$:
+        So we need only each prior, times $\exp(-(x - \mu)^2 / (2\sigma^2))$:
 
         $$\text{{trout: }} {tex(prior)} \exp\left(-{frac(f"({x} - {low})^2", 2 * sigma**2)}\right)
         = {tex(weighted[0])},$$
@@ -174,15 +180,16 @@ def one_threshold(rng: Generator) -> Problem:
         $$x_0 = {tex(middle)} + {frac(sigma**2, gap)} \ln{frac(prior, 1 - prior)}
         = {tex(middle)} + {tex(scale)} \times {factor(log_ratio)} = {tex(threshold)}.$$
 
-        The threshold has moved away from the mean of the more common fish.""",
+        The shift moves the threshold from the midpoint, away from the more common fish.""",
         picture=picture,
     )
     return Problem("Trout or salmon", statement, [first, second])
 
 
 def two_thresholds(rng: Generator) -> Problem | None:
-    narrow, ratio = int(rng.integers(1, 6)), int(rng.integers(2, 5))
-    wide, prior = narrow * ratio, rng.choice([0.4, 0.6, 0.7, 0.75, 0.8, 0.9, 0.95])
+    narrow = int(rng.integers(2, 7))
+    wide = int(rng.integers(2 * narrow, 3 * narrow + 3))
+    ratio, prior = wide / narrow, rng.choice([0.4, 0.6, 0.7, 0.75, 0.8, 0.9])
     mean = int(rng.integers(-4, 7))
     curvature = 1 / (2 * narrow**2) - 1 / (2 * wide**2)
     odds = prior / (1 - prior)
@@ -193,7 +200,8 @@ def two_thresholds(rng: Generator) -> Problem | None:
         reach = sqrt(abs(log_ratio) / coefficient)
         return [mean - reach, mean + reach]
 
-    if min(map(abs, ends(height))) < 0.5:  # a difference of near numbers loses digits
+    # A difference of near numbers loses digits.
+    if height < 0.7 or min(map(abs, ends(height))) < 0.7 * distance:
         return None
 
     def picture(ax: Axes) -> None:
@@ -205,13 +213,13 @@ def two_thresholds(rng: Generator) -> Problem | None:
         A sensor's reading follows $N({mean}, {narrow**2})$ on calm days ($\omega_1$), and
         $N({mean}, {wide**2})$ on stormy days ($\omega_2$). The second number is the variance.
         The prior of a calm day is {prior:g}."""
-    centred = f"({terms([1, -mean], ['x'])})" if mean else "x"
+    centred = f"({terms([1, -mean], ['x_0'])})" if mean else "x_0"
     first = Part(
         "thresholds",
         "Find both thresholds of the Bayes decision rule. Give a list, with the lower one first.",
         Exercise(
             ends(height),
-            "Set the two weighted densities equal, take logarithms, and solve for (x − μ)².",
+            "Set the two weighted densities equal, take logarithms, and solve for (x₀ − μ)².",
             {
                 "You left out the priors.": ends(log(ratio)),
                 "The factors 1/σ in front of the densities do not cancel here.": ends(log(odds)),
@@ -221,18 +229,19 @@ def two_thresholds(rng: Generator) -> Problem | None:
             },
         ),
         rf"""
-        At a threshold the two weighted densities are equal. Cancel $\sqrt{{2\pi}}$ and take
+        At a threshold $x_0$ the two weighted densities are equal. Cancel $\sqrt{{2\pi}}$ and take
         logarithms, with $\sigma_1 = {narrow}$ and $\sigma_2 = {wide}$:
 
         $$\ln{frac(prior, narrow)} - {frac(f"{centred}^2", 2 * narrow**2)}
         = \ln{frac(1 - prior, wide)} - {frac(f"{centred}^2", 2 * wide**2)}.$$
 
-        Collect the squares on the left, and the logarithms on the right:
+        Collect the squares on one side, and the logarithms on the other:
 
         $$\left({frac(1, 2 * narrow**2)} - {frac(1, 2 * wide**2)}\right) {centred}^2
         = \ln\left({frac(prior, narrow)} \times {frac(wide, 1 - prior)}\right) = {tex(height)}.$$
 
-        So the distance from the mean is $\sqrt{{{tex(height)} / {tex(curvature)}}}
+        The first bracket is ${tex(curvature)}$. Divide by it, and take the square root. This gives
+        the distance of each threshold from the mean, $\sqrt{{{tex(height)} / {tex(curvature)}}}
         = {tex(distance)}$. The thresholds are ${mean} - {tex(distance)} = {tex(mean - distance)}$
         and ${mean} + {tex(distance)} = {tex(mean + distance)}$.""",
         marks=2,
@@ -244,7 +253,8 @@ def two_thresholds(rng: Generator) -> Problem | None:
         "day does that happen?",
         Exercise(
             1 / (1 + ratio),
-            "The calm class loses last at its mean. Set the two weighted densities equal there.",
+            "As the prior of a calm day falls, the two thresholds move together and meet at the "
+            "mean. Set the two weighted densities equal there.",
             {
                 "That is the prior of a stormy day.": ratio / (1 + ratio),
                 "The height of a Gaussian's peak is proportional to 1/σ, not to 1/σ².": (
@@ -254,8 +264,8 @@ def two_thresholds(rng: Generator) -> Problem | None:
             },
         ),
         rf"""
-        The narrow class does best at the mean, where both exponentials are 1. Call its prior $p$.
-        The weighted densities are equal there if
+        Call the prior of a calm day $p$. As $p$ falls, the two thresholds move together, until they
+        meet at the mean. Both exponentials are 1 there, so the weighted densities are equal if
 
         $${frac("p", narrow)} = {frac("1 - p", wide)}.$$
 
@@ -270,6 +280,7 @@ def two_farms(rng: Generator) -> Problem | None:
     share = rng.choice([0.2, 0.3, 0.4, 0.6, 0.7, 0.8])
     priors = np.array([share, 1 - share])
     likelihoods = (rng.multinomial(14, [[0.6, 0.3, 0.1], [0.15, 0.35, 0.5]]) + 2) / 20
+    likelihoods = rng.permutation(likelihoods, axis=1)  # or most students would decide 1, 1, 2
     weighted = priors[:, None] * likelihoods
     grades, seen = ["small", "medium", "large"], int(rng.integers(3))
     decisions = weighted.argmax(axis=0) + 1
@@ -333,10 +344,11 @@ def two_farms(rng: Generator) -> Problem | None:
 
     third = Part(
         "p_box",
-        """
-        All the eggs in a box come from one farm, and their sizes are then independent. The boxes
-        have the same priors as the eggs. Write a function `p_box(counts)`. It takes a numpy array
-        with the numbers of small, medium and large eggs, and returns the posterior of farm 1.""",
+        f"""
+        All the eggs in a box come from one farm, and {100 * share:g} % of the boxes come from
+        farm 1. Within each farm, the sizes of the eggs are independent. Write a function
+        `p_box(counts)`. It takes a numpy array with the numbers of small, medium and large eggs in
+        one box, and returns the posterior of farm 1. Do not round any number in your code.""",
         Exercise(
             box,
             "Multiply the prior by one likelihood for each egg, and then divide by the evidence.",
@@ -352,8 +364,9 @@ def two_farms(rng: Generator) -> Problem | None:
             random=lambda rng: (rng.integers(0, 4, 3),),
         ),
         f"""
-        Independent eggs multiply their likelihoods, so each size's probability is raised to the
-        power of its count. The prior is used once, because the farm is chosen once.
+        The sizes are independent, so the likelihood of a box is the product of the likelihoods of
+        its eggs. Each size's probability is therefore raised to the power of its count. The prior
+        is used once, because the farm is chosen once.
 
         ```python
         def p_box(counts):

@@ -128,7 +128,7 @@ def bag_of_words(rng: Generator) -> Problem | None:
         """
         Write a function `log_odds(x)`. It takes a numpy array with a message's counts of the four
         words, in the order of the table. It returns one number: the filter's log odds of spam,
-        with natural logarithms. Use exact fractions in your code, not rounded decimals.""",
+        with natural logarithms. Do not round any number in your code.""",
         Exercise(
             lambda x: float(intercept + x @ weights),
             "Subtract the score of good mail from that of spam. A score is ln P(ω) + Σ x ln θ.",
@@ -215,8 +215,8 @@ def tuned_threshold(rng: Generator) -> Problem | None:
     first = Part(
         "formula_risk",
         """
-        Calculate the threshold from the costs, as if the model were calibrated. What is the
-        held-out risk, per message, at this threshold?""",
+        Use the threshold that the costs give for a calibrated model. What is the held-out risk,
+        per message, at this threshold?""",
         Exercise(
             risks[formula],
             "Block where the log odds are above ln λ. Add up the costs of the mistakes, and divide "
@@ -261,7 +261,8 @@ def tuned_threshold(rng: Generator) -> Problem | None:
             },
         ),
         rf"""
-        The decisions change only when the threshold passes a column, so there are seven cases.
+        The decisions change only when the threshold passes one of the six values, so there are
+        seven cases to try.
 
         {table(head, zip(cases, lost, missed, totals, strict=True))}
 
@@ -304,7 +305,8 @@ def tuned_threshold(rng: Generator) -> Problem | None:
         $$\bar u = \frac{{{saved} \times {cost} - {let_in}}}{{{n}}} = {tex(gain)}, \qquad
         \sum_i u_i^2 = {saved} \times {cost}^2 + {let_in} = {squares}.$$
 
-        So their variance is
+        The sum of the squared distances from the mean, $\sum_i (u_i - \bar u)^2$, equals
+        $\sum_i u_i^2 - n\bar u^2$. So the variance of the gains is
 
         $$s^2 = \frac{{\sum_i u_i^2 - n\bar u^2}}{{n - 1}}
         = \frac{{{squares} - {n} \times {tex(gain)}^2}}{{{n - 1}}} = {tex(variance)}.$$
