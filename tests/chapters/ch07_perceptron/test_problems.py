@@ -18,6 +18,7 @@ def test_least_squares(text):
     far, label = text.read("added at x = #"), -1 if "the label $-1$" in text else 1
     old, new = Polynomial.fit(x, y, 1), Polynomial.fit([*x, far], [*y, label], 1)
     assert label * old(far) > 1.5, "the working says that this margin is well above 1"
+    assert (y * old(x) > 0).all(), "and that the old threshold made no mistake"
     return old.convert().coef, old.roots()[0], new.roots()[0]
 
 

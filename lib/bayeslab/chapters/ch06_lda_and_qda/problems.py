@@ -83,10 +83,6 @@ def lda_line(rng: Generator) -> Problem | None:
         return None
     distance = sqrt(squared)
     error = ndtr(-distance / 2)
-    # A student may round Δ to four digits, and then Δ/2 up or down. The error must survive that.
-    carried = np.round(round(distance, 3) / 2 + np.array([-1e-9, 1e-9]), 3 if distance > 2 else 4)
-    if not np.allclose(ndtr(-carried), error, rtol=6e-4):
-        return None
 
     def picture(ax: Axes) -> None:
         """The black line is the boundary. Each ellipse is at Mahalanobis distance 2 from its
@@ -177,6 +173,7 @@ def lda_line(rng: Generator) -> Problem | None:
                 ),
                 "That is the probability of a correct decision.": 1 - error,
             },
+            tolerance=0.012,  # a printed table of Φ takes only two decimals of Δ/2
         ),
         rf"""
         The squared Mahalanobis distance between the means is
@@ -456,6 +453,8 @@ def fisher_three_classes(rng: Generator) -> Problem | None:
     half_sum, half_gap = (B[0, 0] + B[1, 1]) / 2, abs(B[0, 0] - B[1, 1]) / 2
     root = sqrt(half_gap**2 + B[0, 1] ** 2)
     greatest = half_sum + root
+    if top / bottom > 0.9 * greatest:  # part (b) would nearly answer part (c)
+        return None
 
     def entry(i: int, j: int) -> str:
         return f"{_products(sizes, apart[:, i] * apart[:, j])} = {between[i, j]}"
@@ -557,8 +556,8 @@ def fisher_three_classes(rng: Generator) -> Problem | None:
                 "To whiten, divide by the standard deviations, not by the variances.": (
                     np.linalg.eigvalsh(B / np.outer(sigma, sigma))[1]
                 ),
-                "That is the smaller eigenvalue, which belongs to the second direction.": (
-                    half_sum - root
+                "That is J along the better axis. A direction between the axes does better.": (
+                    B.diagonal().max()
                 ),
                 "Divide the scatter by n, to get the covariance of the means.": n * greatest,
             },
@@ -567,7 +566,7 @@ def fisher_three_classes(rng: Generator) -> Problem | None:
         The pooled covariance is diagonal, so to whiten we only divide each feature by its standard
         deviation: $x_1$ by $\sigma_1 = {tex(sigma[0])}$, and $x_2$ by $\sigma_2 = {tex(sigma[1])}$.
         The covariance of the class means is $S_B / {n}$. Whitening divides its entry in row $i$ and
-        column $j$ by $\sigma_i \sigma_j$:
+        column $j$ by $\sigma_i \sigma_j$, and we call the result $B$:
 
         $$\frac{{S_B}}{{{n}}} = {tex(between / n)}, \qquad B = {tex(B)}.$$
 
@@ -579,8 +578,8 @@ def fisher_three_classes(rng: Generator) -> Problem | None:
 
         With our numbers,
 
-        $$J = {tex(half_sum)} + \sqrt{{{tex(half_gap)}^2 + {factor(B[0, 1])}^2}}
-        = {tex(half_sum)} + {tex(root)} = {tex(greatest)}.$$
+        $$J = {tex(half_sum, 6)} + \sqrt{{{tex(half_gap, 6)}^2 + {factor(B[0, 1])}^2}}
+        = {tex(half_sum, 6)} + {tex(root, 6)} = {tex(greatest)}.$$
 
         Along Fisher's first direction, the variance of the class means is this many times the
         variance within a class.""",

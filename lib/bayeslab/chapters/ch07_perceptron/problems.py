@@ -68,7 +68,8 @@ def _normal_equations(x: Array, y: Array) -> str:
         = {tex([[labels], [products]])}.$$
 
         The determinant of the matrix is ${n} \times {squares} - {factor(total)}^2 = {determinant}$.
-        Multiplying by its inverse gives
+        Its inverse is ${frac(1, determinant)} {tex([[squares, -total], [-total, n]])}$. Multiplying
+        the right side by this gives
 
         $$w_0 = {weight(squares, labels, total, products)},$$
 
@@ -88,9 +89,11 @@ def least_squares(rng: Generator) -> Problem | None:
         return None
     if side * (w[0] + w[1] * far) < 2:  # the new point should overshoot its label
         return None
+    if (y * (w[0] + w[1] * x)).min() < 1e-3:  # any mistake should be the new point's doing
+        return None
     midway = (x[on_left - 1] + x[on_left]) / 2
     wrong = " and ".join(f"$x = {each}$" for each in more_x[margins < 0])
-    outcome = f"It misclassifies {wrong}." if wrong else "It classifies all six points correctly."
+    outcome = f"misclassifies {wrong}" if wrong else "does too"
 
     def picture(ax: Axes) -> None:
         """The dashed score is fitted to five points, and the solid score to all six. Each
@@ -183,7 +186,7 @@ def least_squares(rng: Generator) -> Problem | None:
         {_normal_equations(more_x, more_y)}
 
         The new threshold is $-w_0 / w_1 = {frac(-new_w[0], new_w[1])} = {tex(moved)}$.
-        {outcome}
+        The old threshold classified every point correctly. The new one {outcome}.
 
         The new point was already on the correct side. It still changed the fit, because its margin
         under the old weights was well above 1, and the squared loss rises on both sides of 1.""",
@@ -240,6 +243,7 @@ def perceptron_by_hand(rng: Generator) -> Problem | None:
 
         {_point_table(X, y)}
         """
+    reversed_signs = "Every sign is reversed. Add a mistake labelled +1; subtract one labelled −1."
     first = Part(
         "after_one_pass",
         "What are the weights after the first pass, from A to D? Give the list $[w_0, w_1, w_2]$.",
@@ -249,7 +253,7 @@ def perceptron_by_hand(rng: Generator) -> Problem | None:
             {
                 "That updates at every point. Test each one with the newest weights.": y @ X,
                 "A margin of 0 is a mistake, so the first point already changes w.": np.zeros(3),
-                "The update is w + yx. You subtracted yx.": -once,
+                reversed_signs: -once,
             },
         ),
         f"""
@@ -272,7 +276,7 @@ def perceptron_by_hand(rng: Generator) -> Problem | None:
             "Keep the weights from one pass to the next. Stop when a whole pass finds no mistake.",
             {
                 "The weights after one pass still make a mistake. Go back to A.": once,
-                "The update is w + yx. You subtracted yx.": -final,
+                reversed_signs: -final,
             },
         ),
         f"""
@@ -295,6 +299,10 @@ def update_bound(rng: Generator) -> Problem | None:
     length, least, squares = sqrt(v @ v), margins.min(), (X**2).sum(axis=1)
     gamma, longest = least / length, squares.max()
     bound = longest / gamma**2
+    # A student may round R, γ and then R/γ to four digits. The bound must survive that.
+    ratio = float(tex(sqrt(longest))) / float(tex(gamma))
+    if abs(float(tex(ratio)) ** 2 / bound - 1) > 5e-4:
+        return None
     lengths = [
         [name, x, f"${terms(x**2)} = {tex(x @ x)}$"] for name, x in zip(_NAMES, X, strict=False)
     ]
