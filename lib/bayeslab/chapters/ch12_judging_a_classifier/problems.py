@@ -78,9 +78,9 @@ def four_counts(rng: Generator) -> Problem | None:
     second = Part(
         "in_use",
         f"""
-        In use, only {100 * rare:g} % of the payments are frauds. The detector flags the same share
-        of each class as in the test. Find its precision and its $F_1$ score in use. Give a list of
-        two numbers between 0 and 1, in that order.""",
+        In use, only {100 * rare:g} % of the payments are frauds. The recall and the false-alarm
+        rate stay as they were in the test. Find the precision and the $F_1$ score in use. Give a
+        list of two numbers between 0 and 1, in that order.""",
         Exercise(
             [new_precision, f1],
             "Find the false-alarm rate from the counts. Then use Bayes' rule with the new priors.",
@@ -96,7 +96,7 @@ def four_counts(rng: Generator) -> Problem | None:
                     new_precision,
                     (new_precision + recall) / 2,
                 ],
-                "F₁ has a factor of 2 on top.": [new_precision, f1 / 2],
+                "F₁ has a factor of 2 in its numerator.": [new_precision, f1 / 2],
             },
         ),
         rf"""
@@ -135,7 +135,8 @@ def four_counts(rng: Generator) -> Problem | None:
         rf"""
         Call the prevalence $p$. Passing every payment misses all the frauds, so its error is $p$.
         The detector misses some frauds and also gives false alarms, so its error is
-        $(1 - b)\,p + a\,(1 - p)$. The two errors are equal when $bp = a\,(1 - p)$, which gives
+        $(1 - b)\,p + a\,(1 - p)$. Set the two errors equal, and subtract $(1 - b)\,p$ from both
+        sides. This leaves $bp = a\,(1 - p)$, or $(a + b)\,p = a$. So
 
         $$p = \frac{{a}}{{a + b}} = {frac(alarm, terms([alarm, recall]))} = {tex(even)}.$$
 
@@ -234,6 +235,11 @@ def staircase(rng: Generator) -> Problem | None:
 
         $${frac(1, n_ill)} \left({" + ".join(fractions)}\right) = {tex(average)}.$$""",
     )
+    rates = [
+        ["recall", *tp[at_ill] / n_ill],
+        ["specificity", *1 - fp[at_ill] / n_well],
+        ["balanced accuracy", *balanced[at_ill]],
+    ]
     third = Part(
         "best_balanced",
         """
@@ -255,7 +261,7 @@ def staircase(rng: Generator) -> Problem | None:
         ({n_well} − FP) / {n_well}. Flagging nobody gives 0.5. After that, it can rise only when the
         threshold passes a positive, so we need only those columns of the table in part (b).
 
-        {table(["threshold just below", *ill[::-1]], [["balanced accuracy", *balanced[at_ill]]])}
+        {table(["threshold just below", *ill[::-1]], rates)}
 
         The highest value is reached just below {scores[best]}:
 
@@ -476,10 +482,10 @@ def undersampled(rng: Generator) -> Problem:
         "corrected",
         """
         Assume that the model learnt the exact posterior for the priors of its training set. Write
-        a function `corrected(q)`. It takes one prediction $q'$, a number strictly between 0 and 1,
-        and returns the probability of fraud in use.""",
+        a function `corrected(q_model)`. It takes one prediction $q'$, a number strictly between 0
+        and 1, and returns the probability $q$ of fraud in use.""",
         Exercise(
-            lambda q: rescaled(q),
+            lambda q_model: rescaled(q_model),
             "Multiply the model's odds by the real prior odds, and divide by those in training.",
             {
                 "The training classes were not equal. Divide by their prior odds too.": lambda q: (
@@ -496,8 +502,9 @@ def undersampled(rng: Generator) -> Problem:
             random=lambda rng: (int(rng.integers(5, 96)) / 100,),
         ),
         rf"""
-        Undersampling changes the prior odds, but not the likelihood ratio. So we multiply the
-        model's odds by the real prior odds, and divide by the prior odds in training:
+        The posterior odds are the likelihood ratio times the prior odds. Undersampling changes the
+        prior odds, but not the likelihood ratio. So we multiply the model's odds by the real prior
+        odds, and divide by the prior odds in training:
 
         $$\frac{{q}}{{1 - q}}
         = \frac{{q'}}{{1 - q'}} \times {frac(f"{frauds}/{honest}", f"{frauds}/{kept}")}
@@ -506,8 +513,8 @@ def undersampled(rng: Generator) -> Problem:
         Then we turn the odds back into a probability.
 
         ```python
-        def corrected(q):
-            odds = q / (1 - q) * {kept} / {honest}
+        def corrected(q_model):
+            odds = q_model / (1 - q_model) * {kept} / {honest}
             return odds / (1 + odds)
         ```""",
         marks=2,

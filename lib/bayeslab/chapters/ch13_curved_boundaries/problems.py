@@ -22,6 +22,12 @@ def _score(weights: Array, features: Array) -> str:
     return f"${tex(weights[0])} + {products} = {tex(weights @ features)}$"
 
 
+def _binomial(d: int, q: int) -> str:
+    """Write out the number of products of at most q of d measurements."""
+    above, below = (r" \times ".join(map(str, range(n + q, n, -1))) for n in (d, 0))
+    return rf"\binom{{{d + q}}}{{{q}}} = {frac(above, below)} = {comb(d + q, q)}"
+
+
 def circle_weights(rng: Generator) -> Problem | None:
     centre, radius = rng.choice([-3, -2, -1, 1, 2, 3], 2), int(rng.integers(2, 5))
     scale = rng.choice([0.25, 0.5, 1, 2]) * rng.choice([-1, 1])
@@ -43,7 +49,7 @@ def circle_weights(rng: Generator) -> Problem | None:
             label = f"P(ω₂ | x) = {probability:g}"
             ax.add_patch(Circle(tuple(centre), size, fill=False, label=label, **look))
         ax.plot(*centre, marker="+", markersize=11, color=style.INK)
-        ax.plot(*x, marker="o", color=style.colour(0))
+        ax.plot(*x, marker="o", color=style.INK)
         ax.set(xlabel="x₁", ylabel="x₂", aspect="equal", anchor="W")
         ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
@@ -163,9 +169,6 @@ def which_degree(rng: Generator) -> Problem | None:
 
         {table(["degree", *degrees], rows)}
         """
-    counted = r", \qquad ".join(
-        rf"\binom{{{d + q}}}{{{q}}} = {count}" for q, count in zip(degrees, k, strict=True)
-    )
     first = Part(
         "weights",
         """
@@ -188,14 +191,16 @@ def which_degree(rng: Generator) -> Problem | None:
         rf"""
         A polynomial map of degree $q$ has every product of at most $q$ of the $d$ measurements.
         There are $\binom{{d + q}}{{q}}$ of them, including the constant 1, and each has one weight.
-        With $d = {d}$, the numbers of weights are
+        With $d = {d}$, we count them for each degree.
 
-        $${counted}.$$""",
+        {table(["degree $q$", "weights"], ([q, f"${_binomial(d, q)}$"] for q in degrees))}
+        """,
     )
     steps = [
-        [q, rf"$-{loss} - \frac{{1}}{{2}} ({tex(det)} - {count} \ln {tex(alpha)})$", each]
-        for q, loss, det, count, each in zip(degrees, losses, log_dets, k, evidence, strict=True)
+        rf"$-\frac{{1}}{{2}} ({tex(det)} - {count} \ln {tex(alpha)}) = {tex(each)}$"
+        for det, count, each in zip(log_dets, k, occam, strict=True)
     ]
+    head = ["degree", r"$-E(\hat w)$", "ln Occam factor", "their sum, ln evidence"]
     second = Part(
         "log_evidence",
         """
@@ -221,9 +226,10 @@ def which_degree(rng: Generator) -> Problem | None:
         $$\ln p(D \mid \alpha) \approx -E(\hat w) - \tfrac12 \ln\frac{{|A|}}{{\alpha^k}}
         = -E(\hat w) - \tfrac12 \left(\ln |A| - k \ln \alpha\right).$$
 
-        Take $k$ from part (a), and $\ln {tex(alpha)} = {tex(log(alpha))}$.
+        The second term is the logarithm of the Occam factor. Take $k$ from part (a), and
+        $\ln {tex(alpha)} = {tex(log(alpha))}$.
 
-        {table(["degree", "with our numbers", "ln evidence"], steps)}
+        {table(head, zip(degrees, -losses, steps, evidence, strict=True))}
 
         The evidence is highest for degree {degrees[evidence.argmax()]}. A higher degree has a
         lower penalised loss here, but also a smaller Occam factor. The evidence takes account of
@@ -264,7 +270,8 @@ def which_degree(rng: Generator) -> Problem | None:
 
 def softmax_step(rng: Generator) -> Problem | None:
     W = rng.integers(-1, 3, (3, 3)).astype(float)
-    phi, label = np.array([1, *rng.choice([-2, -1, 1, 2], 2)]), int(rng.integers(3))
+    x, label = rng.choice([-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2], 2), int(rng.integers(3))
+    phi = np.append(1, x)
     rate, alpha = rng.choice([0.1, 0.2]), rng.choice([0.5, 1])
     scores, t = W @ phi, np.eye(3)[label]
     powers, p = np.exp(scores), softmax(scores)
@@ -273,6 +280,8 @@ def softmax_step(rng: Generator) -> Problem | None:
     after = W - rate * gradient
     # If the point is already well predicted, its error is a difference of near numbers.
     if len(set(scores)) < 3 or np.ptp(scores) > 4 or abs(scores).max() > 4 or p[label] > 0.7:
+        return None
+    if (np.diff(np.sort(scores)) == 1).all():  # the chapter's example has these probabilities
         return None
 
     def losses(X: Array, y: Array, weights: Array = W) -> Array:
@@ -285,7 +294,7 @@ def softmax_step(rng: Generator) -> Problem | None:
 
         $$W = {tex(W)}.$$
 
-        A training point $x = {tex(phi[1:])}$ belongs to $\omega_{label + 1}$."""
+        A training point $x = {tex(x)}$ belongs to $\omega_{label + 1}$."""
     rows = zip(_CLASSES, (_score(w, phi) for w in W), powers, p, strict=True)
     first = Part(
         "p",
@@ -332,14 +341,13 @@ def softmax_step(rng: Generator) -> Problem | None:
         ),
         rf"""
         The one-hot label is $t = {tex(t)}$, so the errors are $p - t = {tex(p - t)}$. Row $k$ of
-        the gradient is $(p_k - t_k)\,\phi(x) + \alpha w_k$. Its first term is each error multiplied
-        by $\phi(x) = {tex(phi)}$:
+        the gradient is $(p_k - t_k)\,\phi(x) + \alpha w_k$. Multiply each error by
+        $\phi(x) = {tex(phi)}$, and write the results as the rows of a matrix:
 
         $$G = {tex(from_point)}.$$
 
-        The step subtracts ${tex(rate)}\,(G + \alpha W)$ from $W$. The penalty's part multiplies
-        every weight by $1 - {tex(rate)} \times {tex(alpha)} = {tex(1 - rate * alpha)}$, so the new
-        weights are
+        The whole gradient is $G + \alpha W$, so the new weights are
+        $W - {tex(rate)}\,(G + {terms([alpha], ["W"])})$. Collecting the two terms in $W$ gives
 
         $${tex(1 - rate * alpha)}\,W - {tex(rate)}\,G = {tex(after)}.$$""",
         marks=2,
@@ -428,7 +436,7 @@ def against_the_rest(rng: Generator) -> Problem | None:
             {
                 "Those are the scores. Apply the sigmoid to each.": scores,
                 "That is the softmax. Separate models each use their own sigmoid.": softmax(scores),
-                "The exponent has 2h² below, not h².": expit(W @ features(x, width**2)),
+                "Divide the squared distance by 2h², not by h².": expit(W @ features(x, width**2)),
                 "You left out the intercepts.": expit(scores - W[:, 0]),
             },
         ),
@@ -486,7 +494,9 @@ def against_the_rest(rng: Generator) -> Problem | None:
                 "That is the softmax. Divide the sigmoids by their sum, not the exponentials.": (
                     lambda x: softmax(W @ features(x))
                 ),
-                "The exponent has 2h² below, not h².": lambda x: shared(W @ features(x, width**2)),
+                "Divide the squared distance by 2h², not by h².": lambda x: shared(
+                    W @ features(x, width**2)
+                ),
             },
             random=lambda rng: (rng.integers(-30, 31, 2) / 10,),
         ),
