@@ -22,7 +22,7 @@ def frames(count):
     opened = [lab for lab in gc.get_objects() if issubclass(type(lab), LiveLab) and lab.comm]
     opened = [lab for lab in opened if sliders(lab)]
     for lab in opened:
-        lab._receive({{"page": "benchmark", "n": 1}})
+        lab._receive(dict(page="benchmark", n=1, requests=[{{}}], at=0, early=False))
     for i in range(count):
         lab = opened[i % len(opened)]
         control = sliders(lab)[i // len(opened) % len(sliders(lab))]

@@ -59,7 +59,7 @@ probe.sweep = async (target, { x, y, dx, dy, strides, seconds }) => {
     }
     target.dispatchEvent(new PointerEvent("pointermove", place));
     target.dispatchEvent(new MouseEvent("mousemove", place));
-    places.add(target.ariaValueText ?? target.style.cssText);
+    places.add(target.ariaValueText ?? JSON.stringify(target.place));
     await nextTick();
   }
   probe.onFrame = null;

@@ -7,8 +7,13 @@ import numpy as np
 _numbers = count(1)
 
 
+def message(*requests, page="test", n=None, at=0, early=False):
+    n = n or [next(_numbers) for _ in requests][-1]
+    return {"page": page, "n": n, "requests": list(requests), "at": at, "early": early}
+
+
 def ask(widget, buffers=(), **request):
-    widget._receive({"page": "test", "n": next(_numbers), **request}, buffers)
+    widget._receive(message(request), buffers)
 
 
 def gesture(lab, kind, **details):

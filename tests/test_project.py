@@ -116,7 +116,7 @@ def test_conda_files_match_pyproject(file):
     for_tests = ["-e .", *settings["dependency-groups"]["dev"]]
     assert (pip, from_pip["pip"]) == ("pip", ["-e .."] if "binder" in file else for_tests)
     named = {package.replace("matplotlib-base", "matplotlib") for package in packages}
-    named.add("sphinx-mathjax-offline>=0.0.2")  # conda-forge lacks it, so pip brings it
+    named.add("sphinx-mathjax-offline>=0.0.2,<0.1")  # conda-forge lacks it, so pip brings it
     assert named == set(settings["project"]["dependencies"])
 
 

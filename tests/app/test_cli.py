@@ -18,6 +18,7 @@ from bayeslab.app.cli import main
 from tools import browser as web
 
 FIRST, SECOND = "01_two_class_bayes.ipynb", "02_error_probability.ipynb"
+BESIDE = "01_two_class_bayes_new_edition.ipynb"
 
 
 @pytest.fixture
@@ -27,21 +28,65 @@ def release(tmp_path, monkeypatch):
     return course.ORIGINALS
 
 
-def test_an_upgrade_updates_untouched_notebooks_and_keeps_changed_ones(release, tmp_path, capsys):
-    folder = tmp_path / "my course"
-    main(["copy", str(folder)])
-    assert len(list(folder.glob("*.ipynb"))) == len(course.notebooks())
-    (folder / FIRST).write_text("my notes")
-    for name in (FIRST, SECOND):
-        (release / name).write_text("second edition")
-    for _ in range(2):
+def edit(path, *, source=None, run=False):
+    """Save it as JupyterLab would, perhaps with a changed cell or after a run."""
+    notebook = json.loads(path.read_bytes())
+    notebook["metadata"]["language_info"] = {"name": "python", "version": "3.12"}
+    if source:
+        notebook["cells"][1]["source"] = source
+    if run:
+        notebook["cells"].append(dict(nbformat.v4.new_code_cell("", execution_count=9)))
+    path.write_text(json.dumps(notebook))
+    return path.read_bytes()
+
+
+def test_a_correction_reaches_untouched_opened_and_worked_notebooks(release, tmp_path, capsys):
+    def start():
         main(["copy", str(folder)])
-        assert (folder / FIRST).read_text() == "my notes"
-        assert (folder / SECOND).read_text() == "second edition"
-        assert f"Kept as you left them: {FIRST}\nFor a fresh one" in capsys.readouterr().out
+        return capsys.readouterr().out
+
+    folder, third = tmp_path / "my course", "03_m_classes.ipynb"
+    start()
+    worked, opened = edit(folder / FIRST, source="mine"), edit(folder / SECOND, run=True)
+    assert len(start().splitlines()) == 1 and (folder / SECOND).read_bytes() == opened
+    new = {name: edit(release / name, source="corrected") for name in (FIRST, SECOND, third)}
+    said = start()
+    assert f"no cell in them: {SECOND}\n" in said and f"Its new edition is {BESIDE}." in said
+    found = {name: (folder / name).read_bytes() for name in (FIRST, BESIDE, SECOND, third)}
+    assert found == new | {FIRST: worked, BESIDE: new[FIRST]}
+    assert [path.read_bytes() for path in folder.glob("earlier_editions/*")] == [opened]
+    assert len(start().splitlines()) == 1
+
+    # Work in the new edition is as safe, and one that the reader deletes stays deleted.
+    more = edit(folder / BESIDE, source="mine too")
+    assert len(start().splitlines()) == 1
+    newest = edit(release / FIRST, source="corrected again")
+    assert "new_edition_2.ipynb" in start() and (folder / BESIDE).read_bytes() == more
+    (folder / BESIDE.replace(".", "_2.")).unlink()
+    assert len(start().splitlines()) == 1 and (folder / FIRST).read_bytes() == worked
     (folder / FIRST).unlink()
+    start()
+    assert (folder / FIRST).read_bytes() == newest
+
+
+def test_new_pictures_alone_update_an_opened_notebook_but_make_no_new_edition(release, tmp_path):
+    main(["copy", str(folder := tmp_path / "course")])
+    worked, _ = edit(folder / FIRST, source="mine"), edit(folder / SECOND, run=True)
+    _, new = edit(release / FIRST), edit(release / SECOND)
     main(["copy", str(folder)])
-    assert (folder / FIRST).read_text() == "second edition"
+    assert [(folder / name).read_bytes() for name in (FIRST, SECOND)] == [worked, new]
+    assert not (folder / BESIDE).exists()
+
+
+def test_a_failed_copy_leaves_no_partial_file(tmp_path, monkeypatch):
+    def half(path, content):
+        path.write_text("half")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", half)
+    with pytest.raises(SystemExit, match="No space left"):
+        main(["copy", str(tmp_path)])
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_the_stored_record_is_understood(tmp_path):
@@ -161,13 +206,17 @@ def test_work_saved_in_a_clone_is_brought_over_and_outlives_the_restored_origina
     assert found == ["my notes", "my data", "second edition"]
 
 
+@pytest.mark.parametrize("was_opened", [False, True])
 @pytest.mark.parametrize("commit", ["d0ed78d", "2edd61d"])
-def test_a_folder_stored_by_a_release_survives_an_upgrade(commit, tmp_path, monkeypatch):
+def test_a_folder_stored_by_a_release_survives_an_upgrade(commit, was_opened, tmp_path):
     """Each has an untouched start page, a worked chapter and, if it could, an upload."""
     folder = shutil.copytree(Path(__file__).parents[1] / "stored" / commit, tmp_path / "course")
     work = {path: path.read_bytes() for path in [folder / FIRST, *folder.glob("uploads/*")]}
+    opened = [edit(folder / course.START_PAGE, run=True)] if was_opened else []
     main(["copy", str(folder)])
     assert {path: path.read_bytes() for path in work} == work
+    assert [path.read_bytes() for path in folder.glob("earlier_editions/*")] == opened
+    assert (folder / BESIDE).read_bytes() == (course.ORIGINALS / FIRST).read_bytes()
     nbformat.validate(nbformat.read(folder / FIRST, as_version=4))
     for original in course.notebooks():
         assert (

@@ -1,7 +1,10 @@
 """Whatever happens to the link or the kernel, a lab tells the truth, and catches up if it can."""
 
+import math
 import random
+import time
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -102,6 +105,113 @@ def test_random_gestures_over_a_slow_link_that_is_cut(browser, server, name, see
             assert_true_to_the_kernel(lab, name)
 
 
+def edit_points(lab, rng, wait):
+    """Clicks, drags and keys, aimed at where the points were when the hand last paused."""
+    mouse, keyboard = lab.page.mouse, lab.page.keyboard
+
+    def tool(name):
+        lab.root.locator(".bayeslab-points button", has_text=name).first.click()
+
+    for _ in range(3):
+        points = lab.at_rest().root.locator(".bayeslab-point").all()
+        places = [web.centre(each) for each in points]
+        # Where two overlap, a second click would rightly reach the one beneath.
+        alone = [p for p in places if sum(math.dist(p, q) < 30 for q in places) == 1]
+        for x, y in rng.sample(alone, min(3, len(alone))):
+            kind = rng.choice(["remove", "relabel", "drag", "keys", "keys"])
+            tool(kind if kind in ("remove", "relabel") else "add")
+            mouse.click(x, y)
+            wait()
+            if kind == "drag":
+                mouse.down()
+                mouse.move(x + rng.randint(-9, 9), y + rng.randint(5, 9), steps=5)
+                mouse.up()
+            elif kind == "keys":
+                break
+            else:
+                mouse.click(x, y)
+            wait()
+        for key in ["a", *rng.choices(["a", "l", "n", "Delete", "ArrowUp", "ArrowLeft"], k=7)]:
+            keyboard.press(key)
+            wait()
+        tool("add")
+        box = lab.figure.bounding_box()
+        place = box["x"] + rng.uniform(100, 250), box["y"] + rng.uniform(60, 250)
+        for _ in range(2):
+            mouse.click(*place)
+            wait()
+
+
+def write_an_eight(lab, rng, wait):
+    lab.click("Blank")
+    mouse, box = lab.page.mouse, lab.figure.bounding_box()
+    x, y = box["x"] + 0.26 * box["width"], box["y"] + 0.5 * box["height"]
+    mouse.move(x, y)
+    mouse.down()
+    for t in np.linspace(0, 2 * np.pi, 25):
+        mouse.move(x + 60 * np.sin(2 * t) + rng.uniform(-2, 2), y - 135 * np.sin(t))
+    mouse.up()
+    wait()
+    before = lab.pixels()
+    mouse.click(x + 130, y + 130)
+    assert lab.at_rest().pixels() != before
+
+
+@pytest.mark.parametrize(
+    ("call", "hand", "setting"),
+    [
+        ("step_by_step('Wide gap')", edit_points, "points"),
+        ("draw_a_digit()", write_an_eight, "ink"),
+    ],
+    ids=["points", "ink"],
+)
+def test_gestures_mean_the_same_with_and_without_delay(browser, server, call, hand, setting):
+    file, results = server.write(f"{setting}.ipynb", OPEN.format(call)), []
+    for delay in (0, 200):
+        with (
+            relayed(server, delay) as link,
+            web.notebook(web.new_page(browser), link.server, file) as page,
+        ):
+            lab = web.run_all(page)[0].show()
+            opening = in_kernel(page, f"lab.settings[{setting!r}]")
+            hand(lab, random.Random(4), (lambda: None) if delay else lab.at_rest)
+            results.append(in_kernel(lab.at_rest().page, f"lab.settings[{setting!r}]"))
+    assert results[0] == results[1] != opening
+
+
+SLOW = """
+import time
+from bayeslab import live
+drawn = []
+@live.lab("Slow", description="A ring.")
+def slow(ax, x=live.slider("x", 0.1, 0, 1, 0.001)):
+    drawn.append(x)
+    time.sleep(0.5 * (x > 0.3))
+    ax.set(xlim=(0, 1), ylim=(0, 1))
+    live.handle(ax, x, 0.5, "ring", lambda x, y: {"x": min(x, 0.6)}, along="x")
+slow()"""
+
+
+def test_a_ring_stays_under_the_pointer_and_nothing_queues_when_a_lab_turns_slow(browser, server):
+    with (
+        relayed(server, 200) as link,
+        web.notebook(web.new_page(browser), link.server, server.write("slow.ipynb", SLOW)) as page,
+    ):
+        lab = web.run_all(page)[0].show().at_rest()
+        lab.after(lambda: lab.sliders.first.press("ArrowRight"))  # it learns how slow the link is
+        ring, width = lab.handles.first, lab.figure.bounding_box()["width"]
+        x, y = web.centre(ring)
+        page.mouse.move(x, y)
+        page.mouse.down()
+        started = time.monotonic()
+        page.mouse.move(x + 0.7 * width, y + 30, steps=50)
+        seconds = time.monotonic() - started
+        assert web.centre(ring) == pytest.approx((x + 0.7 * width, y), abs=1.5)
+        page.mouse.up()
+        assert lab.at_rest().boxes() == ["0.600"] and web.centre(ring)[0] < x + 0.55 * width
+        assert int(in_kernel(page, "sum(x > 0.3 for x in drawn)")) <= 2 + seconds / 0.5
+
+
 def test_a_long_cell_a_second_tab_a_moved_cell_and_a_restart(browser, server):
     file = server.write("life.ipynb", OPEN.format("two_gaussians()"), "1", "lab")
     with web.notebook(web.new_page(browser), server, file) as page:
@@ -134,7 +244,7 @@ def test_a_long_cell_a_second_tab_a_moved_cell_and_a_restart(browser, server):
 
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
         expect(lab.root).to_have_attribute("data-state", "offline")
-        expect(words).to_contain_text("Run its cell again")
+        expect(words).to_contain_text("Run All")
         web.wait_for_kernel(page)
         assert "0.5" in web.run_all(page)[0].at_rest().boxes()[0]
 
@@ -176,6 +286,22 @@ def test_the_page_shows_the_next_step_by_itself_but_never_for_a_readers_own_lab(
         in_kernel(page, "(factor := 10)")
         assert own.sliders.first.evaluate(PRESS, "ArrowLeft")[0] == "4"
         assert own.at_rest().root.locator("dd").inner_text() == "10"
+
+
+def test_a_lab_that_another_tab_has_run_again_says_so(browser, server):
+    file = server.write("tabs.ipynb", OPEN.format("two_gaussians()"))
+    with web.notebook(web.new_page(browser), server, file) as page:
+        for _ in range(2):
+            web.run_all(page)[0].at_rest()
+        expect(page.get_by_text("This lab was closed")).to_have_count(0)
+        other = web.new_page(browser)
+        other.goto(f"{server.url}/lab/workspaces/second/tree/{file}?token={server.token}")
+        web.wait_for_kernel(other)
+        web.run_all(other)
+        other.context.close()
+        expect(page.get_by_text("This lab was closed")).to_be_visible()
+        web.run_all(page)[0].at_rest()
+        expect(page.get_by_text("This lab was closed")).to_have_count(0)
 
 
 def test_an_upload_outlives_a_cut(browser, server, tmp_path):

@@ -20,7 +20,7 @@ from bayeslab.live import (
     slider,
 )
 from tests import drawn
-from tests.hand import ask, drag, gesture, watched
+from tests.hand import ask, drag, gesture, message, watched
 
 
 def make(draw, **options):
@@ -115,7 +115,7 @@ def test_a_repeated_request_is_answered_again_but_acted_on_once():
     sent = watched(opened)
     nudge = {"type": "nudge", "name": "end", "dx": 0, "dy": 4}
     for _ in range(3):
-        opened._receive({"page": "other", "n": 1, "gesture": nudge})
+        opened._receive(message({"gesture": nudge}, page="other", n=1))
     assert opened.settings == {"a": 1.1}
     assert [news["answered"]["other"] for news in sent[1:]] == [1, 1, 1]
 

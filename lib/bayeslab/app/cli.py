@@ -9,6 +9,7 @@ from io import TextIOWrapper
 from pathlib import Path
 
 from bayeslab.app import course
+from bayeslab.app.copies import EARLIER, copy_to
 from bayeslab.app.course import CourseError
 from bayeslab.app.launcher import open_course
 
@@ -26,7 +27,7 @@ _COMMANDS = """commands:
   assign N    set chapter N's problems as homework, with different numbers for each student
   mark        mark the notebooks that were handed in, from folders or zip files
 
-A notebook that you have changed is never overwritten.
+A notebook that you have worked in is never overwritten.
 Other flags, such as --no-browser or --port=8890, are passed on."""
 
 
@@ -169,14 +170,15 @@ def _folder(asked_for: Path | None) -> Path:
 
 def _copy(folder: Path) -> Path:
     folder = folder.expanduser().absolute()
-    written, kept = course.copy_to(folder)
-    fresh = f" ({len(written)} notebooks written)" if written else ""
+    copies = copy_to(folder)
+    fresh = f" ({len(copies.written)} notebooks written)" if copies.written else ""
     print(f"The course is in {folder}{fresh}.", flush=True)
-    if kept:
+    if copies.updated:
         print(
-            f"Kept as you left them: {', '.join(kept)}\n"
-            "For a fresh one, rename or delete yours and run this again, "
-            "or run `bayeslab copy` with another folder.",
+            f"Updated, since you had changed no cell in them: {', '.join(copies.updated)}\n"
+            f"The old files are in {folder / EARLIER}.",
             flush=True,
         )
+    for yours, new in copies.beside.items():
+        print(f"{yours} has your work, and is untouched. Its new edition is {new}.", flush=True)
     return folder

@@ -1,10 +1,11 @@
 """The kernel's end of the one channel between a widget and its pages (see channel.js).
 
-A page numbers its requests and repeats one until it is answered. Each is acted on once, and
-every answer is the widget's whole state, so a lost message costs nothing.
+A page numbers its requests, and each message repeats all that are not yet answered. Each is acted
+on once, and every answer is the widget's whole state, so a lost message costs nothing.
 """
 
 import threading
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ Message = dict[str, Any]
 # JupyterLab may send widget events on a second thread, and matplotlib is not made for two.
 LOCK = threading.RLock()
 _MOST_PAGES = 32
+_LONGEST_QUEUE_MS = 50
 _open: WeakValueDictionary[str, "Channel"] = WeakValueDictionary()
 
 
@@ -46,38 +48,54 @@ class Channel(anywidget.AnyWidget):
         super().__init__(model_id=own_id, own_id=own_id, **traits)
         self._answered: dict[str, int] = {}  # the latest request of each page
         self._acting = False
-        self.on_msg(lambda _, request, buffers: self._receive(request, buffers))
+        self._free_at = 0.0  # when the last message was dealt with, by its page's clock
+        self.on_msg(lambda _, message, buffers: self._receive(message, buffers))
+        if self.comm is not None:
+            # A comm's own method fires IPython's `post_execute`, which takes away the pyplot figure
+            # of a cell that is still running on the other thread.
+            self.comm.handle_msg = self._handle_msg
         _open[own_id] = self
         _never_busy()
 
-    def _act(self, request: Message, buffers: Sequence[Any]) -> None:
-        """Change the state as a page asks."""
+    def _act(self, requests: list[Message], buffers: Sequence[Any]) -> None:
+        """Change the state as a page asks. The buffers belong to the last request."""
         raise NotImplementedError
 
     def _state(self, request: Message) -> tuple[Message, list[bytes]]:
         """Give all that a page shows, and anything more that the request wants to read."""
         raise NotImplementedError
 
-    def _receive(self, request: Message, buffers: Sequence[Any] = ()) -> None:
+    def _receive(self, message: Message, buffers: Sequence[Any] = ()) -> None:
+        """`n` numbers its last request. It is `early` if others were still on their way."""
+        page, requests, sent = message["page"], message["requests"], message["at"]
         with LOCK:
-            latest, self._acting = self._answered.pop(request["page"], 0), True
+            waited = max(0, self._free_at - sent) if message["early"] else 0
+            if waited > _LONGEST_QUEUE_MS:  # the next message has its requests, and newer ones
+                self.send({"passed": [page, message["n"]]})
+                return
+            started = time.perf_counter()
+            latest, self._acting = self._answered.pop(page, 0), True
             try:
-                if request["n"] > latest:
-                    self._act(request, buffers)
+                if (new := message["n"] - latest) > 0:
+                    self._act(requests[-new:], buffers)
             finally:
                 self._acting = False
-                recent = [*self._answered.items(), (request["page"], max(latest, request["n"]))]
+                recent = [*self._answered.items(), (page, max(latest, message["n"]))]
                 self._answered = dict(recent[-_MOST_PAGES:])
-                self._tell(request)
+                took = self._tell(requests[-1], started)
+                self._free_at = sent + waited + took
 
     def _changed(self) -> None:
         """Let the pages know, unless there is none, or an answer is about to."""
         if self._answered and not self._acting:
             self._tell({})
 
-    def _tell(self, request: Message) -> None:
+    def _tell(self, request: Message, started: float | None = None) -> int:
+        """Returns the milliseconds since `started`, by which a page paces its messages."""
         state, buffers = self._state(request)
-        self.send(state | {"answered": dict(self._answered)}, buffers)
+        took = round(1000 * (time.perf_counter() - started)) if started else 0
+        self.send(state | {"answered": dict(self._answered), "took": took}, buffers)
+        return took
 
     def close(self) -> None:
         if getattr(self, "comm", None) is not None:

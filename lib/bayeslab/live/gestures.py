@@ -1,9 +1,11 @@
 """From what the hand does in the figure to the settings that it changes. Places are in pixels."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from math import floor, log10
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,6 +18,8 @@ from bayeslab.live.readout import ImpossibleSetting
 from bayeslab.live.settings import ControlPanel
 
 Changes = dict[str, Any]
+_NEAR = 8  # pixels. A click so near a point is a click on it, even if the page did not yet show it
+_SLOW_MS = 50
 
 
 class Gestures:
@@ -23,7 +27,10 @@ class Gestures:
         self._figure, self._panel = figure, panel
         self.handles: dict[str, Handle] = {}
         self.points: str | None = None  # the setting that a click in the figure changes
+        self.cursor = -1  # the point that keys act on until the page can give it the focus
         self._grasp: tuple[Any, Any] = None, None
+        self._nudged: tuple[Handle | None, Any] = None, 0  # and how far from where it was drawn
+        self._known: list[tuple[Point, int]] = []  # each point with its id
 
     def find_handles(self, hide_answer: bool) -> None:
         """Take note of the frame that was just drawn."""
@@ -35,7 +42,7 @@ class Gestures:
 
     def places(self) -> list[list[Any]]:
         """A handle that is off the chart waits at its edge, so that it can always be reached."""
-        found = []
+        found, ids = [], self._point_ids()
         for ax in dict.fromkeys(each.panel for each in self.handles.values()):
             own = [each for each in self.handles.values() if each.panel is ax]
             true = ax.transData.transform([each.point for each in own])
@@ -43,7 +50,8 @@ class Gestures:
             off = (np.abs(true - shown) > 1).any(axis=1).tolist()
             for each, place, away in zip(own, shown.round(1).tolist(), off, strict=True):
                 pad = np.round(ax.bbox.extents).tolist() if each.lift else None
-                found.append([each.name, *place, each.along, each.color, each.index, away, pad])
+                point = None if each.index is None else ids[each.index]
+                found.append([each.name, *place, each.along, each.color, point, away, pad])
         return found
 
     def travel(self) -> dict[str, Any]:
@@ -62,8 +70,20 @@ class Gestures:
                     found[name] = [*(float(f"{v:.5g}") for v in (*place, *scale)), moves]
         return found
 
+    def needs_frame(self, request: dict[str, Any], milliseconds: float) -> bool:
+        """Say whether changes that are not yet drawn must be, before this request can act."""
+        gesture = request.get("gesture", {})
+        kind, target = gesture.get("type"), self.handles.get(gesture.get("name", ""))
+        if target and target.lift:  # a pen goes on from where the last frame left it
+            return True
+        if kind == "nudge":  # drawing each step is more exact, but must not hold up a slow lab
+            return milliseconds < _SLOW_MS or not (target is None or target is self._nudged[0])
+        return kind in ("click", "edit") or (kind == "drag" and gesture["grasp"] != self._grasp[0])
+
     def changes(self, gesture: dict[str, Any]) -> Changes:
-        target = self.handles.get(gesture.get("name", ""))
+        target = self._target(gesture)
+        if target and target.index is not None:
+            self.cursor = target.index
         match gesture["type"]:
             case "drag" if target:
                 if self._grasp[0] != gesture["grasp"]:
@@ -75,20 +95,57 @@ class Gestures:
                 x, y = to_data.transform((gesture["x"], gesture["y"])).tolist()
                 return self._panel.reachable(target.lift(x, y))
             case "nudge" if target:
-                # An arrow key moves as far as it must to change something.
-                for reach in (1, 2, 4, 8, 16, 32):
-                    place = _from_start(target)(reach * gesture["dx"], reach * gesture["dy"])
-                    if changes := self._panel.reachable(target.move(*place)):
-                        return changes
+                return self._nudge(target, np.array([gesture["dx"], gesture["dy"]]))
+            case "click" if target:
+                return self._edited(target, gesture["tool"])
             case "click" if self.points and isinstance(gesture["tool"], int):
                 if (ax := self._points_panel()).bbox.contains(gesture["x"], gesture["y"]):
                     x, y = ax.transData.inverted().transform((gesture["x"], gesture["y"])).tolist()
-                    return self._with(MOST_POINTS, [(x, y, gesture["tool"])])
-            case "edit" if self.points and "name" not in gesture:
-                return self._edited(len(self._control().value) - 1, gesture["action"])
-            case "edit" if target and target.index is not None:
-                return self._edited(target.index, gesture["action"])
+                    return self._added((x, y, gesture["tool"]))
+            case "edit" if target:
+                return self._edited(target, gesture["action"])
+            case "edit" if self.points and gesture["action"] == "add" and not self._control().value:
+                x, y = self._points_panel().viewLim.get_points().mean(axis=0).tolist()
+                return self._added((x, y, 0))
         return {}
+
+    def _target(self, gesture: dict[str, Any]) -> Handle | None:
+        """A page names a point by its id, since its number changes when another is removed."""
+        if "name" in gesture:
+            return self.handles.get(gesture["name"])
+        if not (points := self._point_handles()):
+            return None
+        if "point" in gesture:
+            return dict(zip(self._point_ids(), points, strict=True)).get(gesture["point"])
+        if gesture["type"] != "click":
+            return points[min(self.cursor, len(points) - 1)]
+        places = self._points_panel().transData.transform([each.point for each in points])
+        distances = np.hypot(*(places - (gesture["x"], gesture["y"])).T)
+        return points[distances.argmin()] if distances.min() <= _NEAR else None
+
+    def _nudge(self, target: Handle, step: Any) -> Changes:
+        """An arrow key moves as far as it must to change something."""
+        start = self._nudged[1] if target is self._nudged[0] else 0
+        for reach in (1, 2, 4, 8, 16, 32):
+            way = start + reach * step
+            if changes := self._panel.reachable(target.move(*_from_start(target)(*way))):
+                self._nudged = target, way
+                return changes
+        return {}
+
+    def _point_ids(self) -> list[int]:
+        """A point keeps its id while it is moved or relabelled, and while others come and go."""
+        points = self._control().value if self.points else ()
+        old, ids = [point for point, _ in self._known], [each for _, each in self._known]
+        if len(old) != len(points) or sum(map(tuple.__ne__, old, points)) > 1:
+            spare: dict[Point, list[int]] = defaultdict(list)
+            staying = set(points)
+            taken = {each for point, each in self._known if point in staying}
+            for point, each in self._known:
+                spare[point].append(each)
+            ids = [spare[p].pop(0) if spare[p] else _new_id(p, taken) for p in points]
+        self._known = list(zip(points, ids, strict=True))
+        return ids
 
     def _control(self) -> Points:
         return self._panel.controls[str(self.points)]
@@ -110,18 +167,27 @@ class Gestures:
 
         return [handle_of(i, place) for i, place in enumerate(control._places(control.value))]
 
-    def _edited(self, index: int, action: Any) -> Changes:
+    def _edited(self, target: Handle, action: Any) -> Changes:
+        if (index := target.index) is None:
+            return {}
         control, view = self._control(), self._points_panel().viewLim
-        middle_x, middle_y = view.get_points().mean(axis=0).tolist()
-        if index < 0:
-            return self._with(0, [(middle_x, middle_y, 0)]) if action == "add" else {}
         x, y, label = control.value[index]
-        if action == "add":
-            beside = x + float(view.width) / 25 * (1 if x < middle_x else -1)
-            return self._with(MOST_POINTS, [(beside, y, label)])
-        relabelled = [(x, y, (label + 1) % len(control._classes))]
-        edits = {"remove": [], "relabel": relabelled}
-        return self._with(index, edits[action], rounded=False) if action in edits else {}
+        match action:
+            case "add":
+                way = 1 if x < view.intervalx.mean() else -1
+                return self._added((x + way * float(view.width) / 25, y, label))
+            case "remove":
+                return self._with(index, [])
+            case "relabel":
+                relabelled = (x, y, (label + 1) % len(control._classes))
+                return self._with(index, [relabelled], rounded=False)
+            case "next" | "previous":
+                self.cursor = (index + (1 if action == "next" else -1)) % len(control.value)
+        return {}
+
+    def _added(self, point: Point) -> Changes:
+        changes, self.cursor = self._with(MOST_POINTS, [point]), -1
+        return changes
 
     def _with(self, index: int, new: list[Point], rounded: bool = True) -> Changes:
         """Give the points with `new` in place of one, or after them all."""
@@ -132,6 +198,15 @@ class Gestures:
         if len(points := (*points[:index], *new, *points[index + 1 :])) > MOST_POINTS:
             raise ImpossibleSetting(f"A lab holds at most {MOST_POINTS} points. Remove one first.")
         return {str(self.points): points}
+
+
+def _new_id(point: Point, taken: set[int]) -> int:
+    """It comes from the place, so that a preset's points always get the same ids."""
+    made = crc32(repr(point).encode()) % 10**6
+    while made in taken:
+        made += 1
+    taken.add(made)
+    return made
 
 
 def _from_start(target: Handle) -> Callable[[float, float], list[float]]:

@@ -32,7 +32,7 @@ mpl.rcParams.__class__ = _PerThread
 def course_style() -> Iterator[None]:
     with LOCK:
         before = _drawing.overridden
-        _drawing.overridden = {key: dict.__getitem__(mpl.rcParams, key) for key in _STYLE}
+        _drawing.overridden = {key: mpl.rcParams._get(key) for key in _STYLE}
         try:
             yield
         finally:

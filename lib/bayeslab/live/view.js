@@ -5,14 +5,14 @@
 const [LEAST_REST_MS, MOST_REST_MS] = [150, 500];
 const PAINTING_MS = 25; // a kept frame gets the processor first, since the kernel may share it
 
-// A wish is `{ set }`, `{ gesture }` or neither. Of the moves that wait, only the newest matters.
+// A wish is `{ set }`, `{ gesture }` or neither.
+const isChange = (wish) => Boolean(wish.set || wish.gesture);
+
+// Of the moves that wait, only the newest matters. A pen's stroke needs them all.
 function merged(last, wish) {
-  if (!last) return false;
-  if (last.set && wish.set) return Object.assign(last.set, wish.set);
-  const [old, fresh] = [last.gesture, wish.gesture];
-  if (!old || old.type !== fresh?.type || old.name !== fresh.name || old.grasp !== fresh.grasp) return false;
-  if (old.type === "nudge") return Object.assign(old, { dx: old.dx + fresh.dx, dy: old.dy + fresh.dy });
-  return old.type === "drag" && Object.assign(old, fresh);
+  if (last?.set && wish.set) return Object.assign(last.set, wish.set);
+  const [old, fresh] = [last?.gesture, wish.gesture];
+  return old?.type === "drag" && old.grasp === fresh?.grasp && !fresh.pen && Object.assign(old, fresh);
 }
 
 function toolbar(grid, about, lab) {
@@ -44,24 +44,26 @@ function render({ model, el }) {
   const about = model.get("about");
   const listening = new AbortController();
   const { signal } = listening;
-  const wishes = []; // the first is in flight, or will be once `confirming` is over
+  const wishes = []; // that the kernel has not yet answered
+  let sent = 0; // how many of them are on their way
   let frame, shown; // the kernel's last answer, and what is on the screen
   let granted; // the last wish for which a kept frame was shown
-  let rest, ready, confirming;
+  let rest, ready, confirming, pacing;
   let [restMs, loading] = [LEAST_REST_MS, Promise.resolve()];
 
   const lab = {
     manager: model.widget_manager,
     held: false,
-    behind: () => wishes.some((wish) => wish.set || wish.gesture),
+    behind: () => wishes.some(isChange),
+    backedUp: () => wishes.length > sent,
     hold: () => (lab.held = true),
     post(wish) {
       if (wish.gesture?.type === "preset") controls.pause();
-      if (wish.set || wish.gesture) controls.forgiveAllBut(wish.set ?? {});
-      const first = !merged(wishes.slice(confirming ? 0 : 1).at(-1), wish) && wishes.push(wish) === 1;
+      if (isChange(wish)) controls.forgiveAllBut(wish.set ?? {});
+      const first = !merged(wishes.slice(sent).at(-1), wish) && wishes.push(wish) === 1;
       const answered = showKept();
-      if (!answered && (first || confirming)) ask();
-      else if (first) confirming = setTimeout(ask, PAINTING_MS);
+      if (answered && first) confirming = setTimeout(ask, PAINTING_MS);
+      else if (!answered || !confirming) ask();
       update();
     },
   };
@@ -83,16 +85,23 @@ function render({ model, el }) {
   const kept = new KeptFrames(likely, (ahead) => channel.mention({ ahead }));
   const asked = () => Object.assign({}, ...wishes.map((wish) => wish.set));
 
+  // Changes go together, and need not wait for one another. Any other wish goes alone.
   function ask() {
-    const [[{ download, rested }], sent] = [wishes, performance.now()];
-    confirming = clearTimeout(confirming);
+    [confirming, pacing] = [confirming, pacing].map((timer) => clearTimeout(timer));
+    const other = wishes.findIndex((wish) => !isChange(wish));
+    const batch = wishes.slice(sent, other < 0 ? undefined : other || 1);
+    const wait = sent && channel.wait();
+    if (!batch.length || wait === Infinity) return;
+    if (wait > 1) return void (pacing = setTimeout(ask, wait));
+    const [[{ download, rested }], start] = [batch, performance.now()];
+    sent += batch.length;
     kept.yieldKernel();
-    channel.ask({ ...wishes[0], held: lab.held }, (news, buffers) => {
-      if (rested) restMs = Math.min(LEAST_REST_MS + 2 * (performance.now() - sent), MOST_REST_MS);
+    channel.ask(batch.map((wish) => ({ ...wish, held: lab.held })), (news, buffers) => {
+      if (rested) restMs = Math.min(LEAST_REST_MS + 2 * (performance.now() - start), MOST_REST_MS);
       if (download && news.file) save(news.file, buffers[1]);
       else if (download) wishes.push({ download }); // another message overtook the lost answer
-      wishes.shift();
-      if (wishes.length) ask();
+      sent -= wishes.splice(0, batch.length).length;
+      ask();
     });
   }
 
@@ -148,6 +157,7 @@ function render({ model, el }) {
       controls.show(latest.controls, asked());
       showToolbar(latest, asked());
     }
+    if (ready && !lab.behind()) handles.settle(frame.cursor);
     kept.lookAhead();
     const current = ready && !wishes.length && !frame.pending && !frame.provisional;
     const [state, words] = channel.trouble ?? [channel.restingState ?? (current ? "live" : "waiting"), ""];
@@ -172,12 +182,15 @@ function render({ model, el }) {
   keepFitted(root, painter, [readout.side, readout.caption], signal);
   lab.post({ whole: true });
   return () => {
-    if (el.parentNode && !el.closest(".bayeslab-workbench")) { // if its cell is not cleared too
-      add(el.parentNode, "p", "bayeslab-alert", { textContent: "This lab was closed. Run its cell again." });
+    // JupyterLab hides the output that held it. If the cell is cleared, the notice goes too.
+    const holder = el.closest(".jp-OutputArea-output") ?? el;
+    if (channel.own && !channel.own.comm && !el.closest(".bayeslab-workbench")) {
+      const textContent = "This lab was closed, perhaps from another tab. Run its cell again.";
+      holder.after(add(el, "p", "bayeslab-alert", { textContent }));
     }
     listening.abort();
     channel.close();
     kept.close();
-    [rest, confirming].forEach(clearTimeout);
+    [rest, confirming, pacing].forEach(clearTimeout);
   };
 }

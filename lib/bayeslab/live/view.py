@@ -2,8 +2,8 @@
 
 import os
 from base64 import b64encode
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import traitlets
@@ -24,7 +24,7 @@ from bayeslab.live.styling import course_style
 from bayeslab.plots import style
 
 SCRIPTS = ["strokes", "paint", "handles", "controls", "readout", "room", "ahead", "view"]
-_STILL = "A still picture. To use the lab, run its cell in Jupyter."
+_STILL = "A still picture. To use the lab, choose Run All in Jupyter."
 
 
 # Given a set to add its imports to: the function that reopens a lab, and its first arguments.
@@ -166,11 +166,11 @@ class LiveLab(Channel):
         if self._frame.failure:
             raise self._frame.failure
 
-    def _receive(self, request: Message, buffers: Sequence[Any] = ()) -> None:
-        if "ahead" in request:
-            self._send_ahead(request["ahead"])
+    def _receive(self, message: Message, buffers: Sequence[Any] = ()) -> None:
+        if "ahead" in message:
+            self._send_ahead(message["ahead"])
         else:
-            super()._receive(request, buffers)
+            super()._receive(message, buffers)
 
     def _send_ahead(self, asked: Message) -> None:
         """Send the frame that these changes would bring, without making them."""
@@ -179,33 +179,46 @@ class LiveLab(Channel):
                 news, blob = self._news(frame, whole=False)
                 self.send(news | {"ahead": True, "answered": {}}, [blob])
 
-    def _act(self, request: Message, buffers: Sequence[Any]) -> None:
-        asked, gesture = request.get("set", {}), request.get("gesture", {})
-        self._hide_answer, held = asked.get("hide_answer", self._hide_answer), request.get("held")
-        try:
-            changes = self._panel.from_page(asked)
-            if held and self._last_drawn.scales != self._frame.scales:
-                self._restore_figure()  # those are the scales to hold
-            if gesture.get("type") == "preset":
-                preset = self._lab.presets.get(gesture["name"], self._opening)
-                changes = self._panel.defaults | dict(preset)
-            elif gesture:
-                self._restore_figure()
-                changes = self._gestures.changes(gesture)
-            self._panel.assign(changes, clamp=True)
-            if asked or changes or (request.get("rested") and not held and self._frame.provisional):
-                self._redraw(bool(held))
-            if request.get("rested") and self._pending:
+    def _act(self, requests: list[Message], buffers: Sequence[Any]) -> None:
+        """Make every change, and draw once. A request that fails does not stop the next."""
+        held, rested = bool(requests[-1].get("held")), requests[-1].get("rested")
+        errors: list[BaseException] = []
+        is_undrawn = False
+        for request in requests:
+            with _noting(errors):
+                if is_undrawn and self._gestures.needs_frame(request, self._frame.milliseconds):
+                    self._frame = self._draw(self._hide_answer, held)
+                is_undrawn |= self._change(request, held)
+        with _noting(errors):
+            if is_undrawn or (rested and not held and self._frame.provisional):
+                self._redraw(held)
+            if rested and self._pending:
                 self._pending = False
                 if not self._hide_answer:
                     self._frame.readout = settled(self._frame.readout)
                 if self._host:
                     self._host.rested()
-        except ImpossibleSetting as reason:
-            self._refusal = str(reason)
-        except BaseException as error:
-            self._refusal = plainly(error)  # from a callback, it would reach only the Log Console
-            raise
+        for error in errors:
+            if not isinstance(error, ImpossibleSetting):
+                self._refusal = plainly(error)  # or it would reach only the Log Console
+                raise error
+            self._refusal = str(error)
+
+    def _change(self, request: Message, held: bool) -> bool:
+        """Set the controls as one request asks, and say whether there is anything to draw."""
+        asked, gesture = request.get("set", {}), request.get("gesture", {})
+        self._hide_answer = asked.get("hide_answer", self._hide_answer)
+        changes = self._panel.from_page(asked)
+        if held and self._last_drawn.scales != self._frame.scales:
+            self._restore_figure()  # those are the scales to hold
+        if gesture.get("type") == "preset":
+            preset = self._lab.presets.get(gesture["name"], self._opening)
+            changes = self._panel.defaults | dict(preset)
+        elif gesture:
+            self._restore_figure()
+            changes = self._gestures.changes(gesture)
+        self._panel.assign(changes, clamp=True)
+        return bool(asked or changes)
 
     def _described(self, frame: Frame, hide_answer: bool) -> Message:
         """Describe all but its strokes. The controls must stand as they did when it was drawn."""
@@ -232,7 +245,7 @@ class LiveLab(Channel):
     def _state(self, request: Message) -> tuple[Message, list[bytes]]:
         news, blob = self._news(self._frame, request.get("whole", False))
         news |= {"number": self._number, "pending": self._pending}
-        news |= {"provisional": self._frame.provisional}
+        news |= {"provisional": self._frame.provisional, "cursor": self._gestures.cursor}
         if self._refusal:
             news |= {"message": self._refusal, "repeatable": False}
         if kind := request.get("download"):
@@ -244,10 +257,10 @@ class LiveLab(Channel):
         if seconds := os.environ.get(RECORD_FOR):
             return {RECORDING: self._for_export(float(seconds))}, {}
         png = self._still("png", 1.5, f"{self._frame.message}\n{_STILL}".strip(), self._hide_answer)
-        bundle, _ = super()._repr_mimebundle_(**options) or ({}, {})
+        bundle, for_colab = super()._repr_mimebundle_(**options) or ({}, {})
         bundle |= {"text/plain": repr(self), "image/png": b64encode(png).decode()}
         still = {"width": self._lab.size[0], "alt": self._lab.description}
-        return bundle, {LAB_OUTPUT: True, "image/png": still}
+        return bundle, for_colab | {LAB_OUTPUT: True, "image/png": still}
 
     def _for_export(self, seconds: float) -> Message:
         stills = {
@@ -288,3 +301,11 @@ class LiveLab(Channel):
     def __repr__(self) -> str:
         said = "" if self._hide_answer else self._frame.message or as_text(self._frame.readout)
         return f"Lab: {self._lab.title}\n{said}".strip()
+
+
+@contextmanager
+def _noting(errors: list[BaseException]) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        errors.append(error)

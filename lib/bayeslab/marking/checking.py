@@ -56,7 +56,6 @@ def find(exercise: str | Exercise) -> Exercise:
     if str(exercise) not in known:
         raise ValueError(
             f"there is no exercise {exercise!r}. Write it as the notebook does, as in '1.2'. If "
-            "you did, your notebook is an older one: rename it and run `bayeslab` again to get "
-            "the current chapter beside it"
+            "you did, your notebook is an older one: `bayeslab` puts its new edition beside it"
         )
     return known[str(exercise)]

@@ -89,7 +89,7 @@ def brief(value: Any) -> str:
         return f"{{{', '.join(pairs)}}}"
     if (numbers := as_array(value)) is None:
         return repr(value)[:60]
-    look: Any = {"float_kind": "{:.4g}".format}
+    look: Any = {"float_kind": lambda x: f"{x:.0f}" if 1e3 < abs(x) < 1e9 else f"{x:.4g}"}
     text = np.array2string(numbers, separator=", ", threshold=SHOWN, edgeitems=2, formatter=look)
     return " ".join(text.split())
 

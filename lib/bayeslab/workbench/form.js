@@ -22,7 +22,7 @@ function startForm(model, el, className, show) {
   // One request at a time. Each promise says whether the kernel accepted its request.
   function ask(request, buffers) {
     el.ariaBusy = ++waiting > 0;
-    const exchange = (resolve) => channel.ask(request, (news) => {
+    const exchange = (resolve) => channel.ask([request], (news) => {
       el.ariaBusy = --waiting > 0;
       hear(news); // so a refused choice springs back
       resolve(!news.failed);

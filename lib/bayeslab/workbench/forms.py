@@ -26,7 +26,8 @@ class Form(Channel):
         self.progress = share
         self._tell({})
 
-    def _act(self, request: Message, buffers: Sequence[Any]) -> None:
+    def _act(self, requests: list[Message], buffers: Sequence[Any]) -> None:
+        request = requests[-1]  # a form asks one thing at a time
         if "type" not in request:
             return
         self.message, self._failed = "", True

@@ -11,15 +11,15 @@ class Channel {
     Object.assign(this, recording, { hear, showTables, frame: recording.frames[0], count: 0 });
   }
 
-  ask(request, resolve) {
+  wait() {
+    return Infinity;
+  }
+
+  ask(requests, resolve) {
     queueMicrotask(() => {
-      const { hide_answer = this.hidden, ...asked } = request.set ?? {};
-      let next = request.gesture ? this.afterGesture(request.gesture) : this.frame;
-      for (const [name, value] of Object.entries(asked)) next &&= this.afterSetting(next, name, value, request.stepped);
-      this.count += Boolean(next && (next !== this.frame || hide_answer !== this.hidden || request.gesture?.type === "preset"));
-      [this.frame, this.hidden] = [next ?? this.frame, hide_answer];
+      const understood = requests.map((request) => this.act(request)).at(-1);
       const news = { ...this.frame, ...(this.hidden && this.frame.veiled), hidden: this.hidden, number: this.count };
-      if (!next) news.message = NEEDS_PYTHON;
+      if (!understood) news.message = NEEDS_PYTHON;
       const parts = news.order.map((serial) => this.strokes[serial]);
       const shapes = parts.flatMap((part) => part.shapes);
       const bytes = new Uint8Array(shapes.reduce((sum, shape) => sum + shape.length, 0));
@@ -29,6 +29,15 @@ class Channel {
       this.showTables(this.hidden ? [] : news.tables);
       resolve(news);
     });
+  }
+
+  act(request) {
+    const { hide_answer = this.hidden, ...asked } = request.set ?? {};
+    let next = request.gesture ? this.afterGesture(request.gesture) : this.frame;
+    for (const [name, value] of Object.entries(asked)) next &&= this.afterSetting(next, name, value, request.stepped);
+    this.count += Boolean(next && (next !== this.frame || hide_answer !== this.hidden || request.gesture?.type === "preset"));
+    [this.frame, this.hidden] = [next ?? this.frame, hide_answer];
+    return next;
   }
 
   // The frames that differ from this one in a single setting, or else from its home, or else from the first.

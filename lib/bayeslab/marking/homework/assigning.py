@@ -193,8 +193,8 @@ def _summary(folder: Path, key: Key, added: list[Student]) -> str:
     if key.students:
         return f"Added {some(added)} to {folder}. Nobody else's numbers have changed."
     return (
-        f"Set {counted(len(key.problems), 'problem')} for {counted(len(added), 'student')}, who "
-        f"are known by the column {quoted(key.id_column)}. "
-        f"Give each student their own file from {folder / 'students'}. Keep the rest secret, and "
-        f"keep a copy of {folder / keys.FILE}: marking needs it."
+        f"Set {counted(len(key.problems), 'problem')} for {counted(len(added), 'student')}, "
+        f"with the column {quoted(key.id_column)} as the ID. Give each student their own file from "
+        f"{folder / 'students'}. Keep the rest secret, and keep a copy of {folder / keys.FILE}: "
+        "marking needs it."
     )
