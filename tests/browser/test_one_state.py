@@ -153,7 +153,7 @@ def write_an_eight(lab, rng, wait):
     mouse.up()
     wait()
     before = lab.pixels()
-    mouse.click(x + 130, y + 130)
+    mouse.click(x + 115, y)
     assert lab.at_rest().pixels() != before
 
 

@@ -105,7 +105,7 @@ def test_verdicts(exercise, answer, verdict, monkeypatch):
 
 @pytest.mark.parametrize("number", ["1.99", "77.1", "one", "2.1", "2.3", "5.4", "9.1"])
 def test_an_unknown_exercise_is_named(number):
-    with pytest.raises(ValueError, match=f"{number}.*run `bayeslab` again"):
+    with pytest.raises(ValueError, match=f"{number}.*puts its new edition beside it"):
         check(number, 1)
 
 

@@ -42,7 +42,7 @@ def guarded(function: Callable[..., Result], *arguments: Any, strict: bool = Fal
         with limited_output(), warnings.catch_warnings(record=True, action="once"):
             if strict:
                 warnings.simplefilter("error", RuntimeWarning)
-            return _Watchdog().run(function, arguments)
+            return _WATCHDOG.run(function, arguments)
     except _OutOfTime:
         raise Failed(
             f"it was still running after {SECONDS:g} s. Look for a loop that never ends."
@@ -66,25 +66,41 @@ class _Watchdog:
     """It interrupts a call from another thread, as Ctrl-C would.
 
     A trace function cannot: it never sees `while True: pass`, and one bare `except` removes it.
+    One thread watches every call, since starting a thread takes longer than most calls do.
     """
 
+    def __init__(self) -> None:
+        self._deadlines: dict[int, tuple[float, float]] = {}  # by thread: processor and clock time
+        self._is_needed, self._thread = threading.Event(), threading.Thread()
+
     def run(self, function: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
-        self._running, self._finished = True, threading.Event()
-        threading.Thread(target=self._watch, args=[threading.get_ident()], daemon=True).start()
+        caller = threading.get_ident()
+        if not self._thread.is_alive():
+            self._thread = threading.Thread(target=self._watch, daemon=True)
+            self._thread.start()
+        self._deadlines[caller] = time.process_time() + SECONDS, time.monotonic() + 12 * SECONDS
         try:
+            self._is_needed.set()
             return function(*arguments)
         finally:
-            self._running = False  # first, since nothing can interrupt an assignment
-            self._finished.set()
+            del self._deadlines[caller]  # nothing can interrupt this one statement
 
-    def _watch(self, thread: int) -> None:
-        processor, clock = time.process_time() + SECONDS, time.monotonic() + 12 * SECONDS
-        interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-        target, exception, pause = ctypes.c_ulong(thread), ctypes.py_object(_OutOfTime), 0.1
-        while not self._finished.wait(pause) and self._running:
-            if (time.process_time() > processor or time.monotonic() > clock) and self._running:
-                interrupt(target, exception)
-                pause = 0.01  # the reader's loop may catch it, many times
+    def _watch(self) -> None:
+        interrupt, pause = ctypes.pythonapi.PyThreadState_SetAsyncExc, 0.1
+        while self._is_needed.wait():
+            time.sleep(pause)
+            self._is_needed.clear()
+            pause = 0.1
+            for caller, deadline in self._deadlines.copy().items():
+                self._is_needed.set()
+                is_late = time.process_time() > deadline[0] or time.monotonic() > deadline[1]
+                target, exception = ctypes.c_ulong(caller), ctypes.py_object(_OutOfTime)
+                if is_late and caller in self._deadlines and self._deadlines[caller] is deadline:
+                    interrupt(target, exception)
+                    pause = 0.01  # the reader's loop may catch it, many times
+
+
+_WATCHDOG = _Watchdog()
 
 
 @contextmanager

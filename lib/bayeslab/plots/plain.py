@@ -75,8 +75,9 @@ def plot(
     numbers = None if points is None or y is None else _numbers(y, len(points), labels, rule)
     with style.coloured_as(names):
         (_line if len(view) == 1 else _plane)(ax, rule, truth, points, numbers, names)
-    for artist in ax.findobj(lambda each: hide_answer and each.get_gid() == style.ANSWER):
-        artist.remove()
+    if hide_answer:
+        for artist in ax.findobj(lambda each: each.get_gid() == style.ANSWER):
+            artist.remove()
     return ax
 
 

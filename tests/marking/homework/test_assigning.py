@@ -105,7 +105,7 @@ def test_a_row_that_is_left_out_gets_a_line(tmp_path):
 
 def test_any_id_gives_a_file_of_its_own_inside_the_folder(tmp_path):
     ids = ["../../up", "a/b", "a_b", "A_B", "CON", "..", "#12", "x" * 300, "李"]
-    assign(tmp_path / "week", "\n".join(["id", *ids]))
+    assign(tmp_path / "week", "\n".join(["id,name", *(f"{each},A" for each in ids)]))
     names = [path.stem for path in (tmp_path / "week/students").iterdir()]
     assert set(names) == {"up", "a_b", "a_b_2", "A_B_3", "_CON", "student", "12", "x" * 60, "李"}
     assert {path.name for path in tmp_path.iterdir()} == {"week", "class.csv"}
@@ -148,6 +148,16 @@ def test_a_late_student_changes_nothing_else(tmp_path):
     assert (new["seed"], new["students"][:3]) == (old["seed"], old["students"])
     assert before.items() <= after.items()
     assert after.keys() - before.keys() == {"students/1.ipynb", "solutions/1.ipynb"}
+
+
+@pytest.mark.slow
+def test_a_class_that_is_shared_between_processes_gets_the_same_notebooks(tmp_path):
+    for name, size in [("small", 2), ("large", 31)]:
+        (tmp_path / name).mkdir()
+        assign(tmp_path / name / "week", "\n".join(["id", *map(str, range(31 - size, 31))]))
+    small, large = (files(tmp_path / name / "week") for name in ("small", "large"))
+    students = [json.loads(each.pop("key.json"))["students"] for each in (small, large)]
+    assert small.items() <= large.items() and len(large) == 62 and students[0] == students[1][-2:]
 
 
 def test_a_lost_notebook_is_written_again_unless_its_problem_has_changed(tmp_path):
