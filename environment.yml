@@ -24,6 +24,7 @@ dependencies:
   - python-calamine>=0.4
   - scikit-learn>=1.6
   - scipy>=1.13
+  - threadpoolctl>=3.1
   - voila>=0.5.8,<0.6
   - pip
   - pip:

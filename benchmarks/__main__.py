@@ -5,13 +5,14 @@ import os
 from collections.abc import Callable
 
 from bayeslab.app import course
-from benchmarks import exports, fitting, frames, homework, memory, survey
+from benchmarks import exports, fitting, frames, homework, memory, opening, survey
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--chapters", nargs="+", default=[*range(1, 15), "A", "C"])
 PARTS: dict[str, Callable[[], None]] = {
     "kernel": survey.report,
     "frames": lambda: frames.report(chapters),
+    "opening": lambda: opening.report(chapters),
     "memory": lambda: memory.report(chapters),
     "fitting": fitting.report,
     "exports": lambda: exports.report(chapters),

@@ -29,6 +29,10 @@ _MEASURES = {
     "kB": "kB a jump",
     "cpu": "kernel and server a key press, CPU ms",
     **{f"{what} {d}": f"{what} drag ×{d}, frames/s" for d in (1, 2) for what in ("slider", "ring")},
+    **{
+        f"{what} far": f"{what} drag over {ROUND_TRIP_MS} ms, % of local"
+        for what in ("slider", "ring")
+    },
 }
 
 
@@ -97,6 +101,15 @@ def _drags(lab: web.LabOnPage, density: int) -> Figures:
     return found
 
 
+def _far_drags(lab: web.LabOnPage, local: Figures) -> Figures:
+    """The same drags over the slow link, as a percentage of their local rate."""
+    lab.page.evaluate(f"probe.roundTrip = {ROUND_TRIP_MS}")
+    found = _drags(lab, 1)
+    lab.at_rest().page.wait_for_timeout(3 * ROUND_TRIP_MS)
+    lab.page.evaluate("probe.roundTrip = 0")
+    return {f"{key.split()[0]} far": 100 * found[key] / local[key] for key in found.keys() & local}
+
+
 def _notebook(browser: Browser, server: web.Server, file: str, found: dict[str, Figures]) -> None:
     """A lab that chapters share is measured once."""
     with web.notebook(gauges.probed_page(browser), server, file) as page:
@@ -112,6 +125,7 @@ def _notebook(browser: Browser, server: web.Server, file: str, found: dict[str, 
         page.wait_for_timeout(_SETTLE_MS)
         for name, lab in labs.items():
             found[name] |= _responses(lab, server) | _drags(lab, 1)
+            found[name] |= _far_drags(lab, found[name])
         gauges.density_setter(page)(2)
         for name, lab in labs.items():
             found[name] |= _drags(lab, 2)
@@ -138,11 +152,11 @@ def _summary(found: dict[str, Figures], interact: float, echo: Figures) -> None:
         if key[-1].isdigit():
             return f"{value:.0f} ({value / echo[f'drag {key[-1]}']:.0%} of the echo)"
         ratios = f" ({interact / value:.1f}× faster, {value / echo['press']:.2f} of the echo)"
-        return f"{value:.0f}" + ratios * (key not in ("remote", "kB", "cpu"))
+        return f"{value:.0f}" + ratios * (key in ("press", "heaviest", "jump"))
 
     print("\n| what | labs | median lab | slowest |\n" + "| --- " * 4 + "|")
     for key, values in by_measure.items():
-        worst = (min if key[-1].isdigit() else max)(values, key=values.__getitem__)
+        worst = (min if key.startswith(("slider", "ring")) else max)(values, key=values.__getitem__)
         middle, end = (with_ratios(key, v) for v in (median(values.values()), values[worst]))
         print(f"| {_MEASURES[key]} | {len(values)} | {middle} | {end}, {worst} |")
 

@@ -48,8 +48,9 @@ probe.sweep = async (target, { x, y, dx, dy, strides, seconds }) => {
   const [frames, places] = [new Set(), new Set()];
   let i = 1;
   probe.onFrame = () => frames.add(i); // a refresh of the screen shows one at most
-  const start = await nextTick();
+  const start = (await nextTick()) + probe.roundTrip; // no frame can come sooner
   for (; performance.now() - start < 1000 * seconds; i++) {
+    if (performance.now() < start) frames.clear();
     const out = strides - Math.abs(strides - (i % (2 * strides)));
     const place = { clientX: x + out * dx, clientY: y + out * dy, buttons: 1, bubbles: true };
     if (target.type === "range") { // which heeds no made-up pointer

@@ -24,7 +24,7 @@ LAYERS = {
     "kernels": {"numpy", "scipy"},
     "numerics": set(),
     "theory": {"pandas"},  # only to hand a model the DataFrame that it expects
-    "learning": {"sklearn"},
+    "learning": {"sklearn", "threadpoolctl"},
     "data": {"arff", "chardet", "python_calamine"},
     "plots": {"matplotlib", "contourpy", "cycler"},
     "live": {"ipywidgets", "anywidget", "traitlets", "IPython"},

@@ -17,7 +17,13 @@ from bayeslab._saving import WIDGET_VIEW
 from tools import browser as web
 
 ROOT = Path(__file__).parent.parent
-BINDERS_JUPYTERLAB = "jupyterlab=4.4"
+# repo2docker updates a frozen environment of its own, which has these.
+BINDERS_OWN = ["jupyterlab=4.4.9", "ipykernel=7.0.1"]
+_SLOW_CELL = """import time
+from bayeslab import Gaussian, plot
+plot(Gaussian(0, 1))
+time.sleep(6)
+print("done")"""
 
 
 def clone(scratch: Path) -> Path:
@@ -70,6 +76,24 @@ def require_saved_as_pictures(page: Page, notebook: Path) -> None:
         raise SystemExit(f"{notebook.name} was not saved with its labs as pictures")
 
 
+def require_figure_kept(page: Page) -> None:
+    """Here a lab answers on another thread while a cell runs. That cell must keep its figure."""
+    page.evaluate(
+        """(source) => {
+          const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+          const [running, shown] = [kernel.requestExecute({ code: source }), []];
+          running.onIOPub = ({ content }) => shown.push(...Object.keys(content.data ?? {}));
+          window.shown = running.done.then(() => shown);
+        }""",
+        _SLOW_CELL,
+    )
+    page.wait_for_timeout(3000)
+    lab = web.LabOnPage(page.locator(".bayeslab-lab:visible").first)
+    lab.drag(lab.sliders.first, -40, 0)
+    if "image/png" not in page.evaluate("window.shown"):
+        raise SystemExit("a lab took the figure of a cell that was running")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--root", action="store_true")
@@ -92,7 +116,7 @@ def main() -> None:
             if "binder/postBuild" not in subprocess.check_output(accept, text=True):
                 raise SystemExit("repo2docker did not use binder/")
             print("repo2docker accepts the repository")
-            env |= build(repo / "binder/environment.yml", scratch / "env", BINDERS_JUPYTERLAB)
+            env |= build(repo / "binder/environment.yml", scratch / "env", *BINDERS_OWN)
             subprocess.run([repo / "binder/postBuild"], cwd=repo, env=os.environ | env, check=True)
 
         port, token, prefix = web.free_port(), secrets.token_hex(), "/user/student-1/"
@@ -109,6 +133,7 @@ def main() -> None:
             page = web.new_page(browser)
             page.goto(f"http://127.0.0.1:{port}{prefix}{start}?token={token}")
             title = move_a_slider(page)
+            require_figure_kept(page)
             require_saved_as_pictures(page, repo / "notebooks/00_start_here.ipynb")
             version = page.evaluate("jupyterapp.version")
             print(f"JupyterLab {version} under {prefix}: {title} follows, and saves as a picture")

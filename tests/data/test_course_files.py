@@ -5,7 +5,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from bayeslab import read_dataset
+from bayeslab import load_dataset, read_dataset
 
 FILES = Path(__file__).with_name("files")
 # Rows, label and features, as the workbench should take them.
@@ -75,3 +75,10 @@ def test_one_far_cell_in_a_workbook_is_refused_at_once(tmp_path):
     book.save(tmp_path / "far.xlsx")
     with pytest.raises(ValueError, match="limit"):
         read_dataset(tmp_path / "far.xlsx")
+
+
+def test_changing_a_bundled_data_set_does_not_change_the_next_copy():
+    first = load_dataset("iris", ["sepal_length"])
+    first.X[:], first.y[:] = 0, "x"
+    second = load_dataset("iris", ["sepal_length"])
+    assert (second.X[0, 0], second.y[0]) == (5.1, "setosa")

@@ -1,6 +1,7 @@
 """The data sets that come with the course. Their credits are in files/README.md."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from bayeslab.data.dataset import Dataset
@@ -36,6 +37,7 @@ def load_dataset(
     return choose(bundled_table(name), label or LABELS[name], features, keep_gaps)
 
 
+@cache  # a chapter and its labs each ask for it
 def bundled_table(name: str) -> Table:
     if name not in LABELS:
         raise ValueError(f"there is no data set {name!r}; choose from {list(LABELS)}")

@@ -1,12 +1,15 @@
 """What every model shares, so that each one's own file holds only its formula."""
 
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
+from threadpoolctl import ThreadpoolController
 
 from bayeslab import kernels
 from bayeslab.numerics.checks import Array, Indices, Seed, as_points
@@ -53,7 +56,8 @@ class Model(ClassifierMixin, BaseEstimator, ABC):
                 del self.feature_names_in_
             if self._columns and all(isinstance(name, str) for name in self._columns):
                 self.feature_names_in_ = np.array(self._columns, dtype=object)
-            self._fit(rows, labels)
+            with _few_threads(rows):
+                self._fit(rows, labels)
         except BaseException:
             self.__dict__ = before
             raise
@@ -160,3 +164,14 @@ class LinearModel(Model):
 
     def _rule(self) -> Rule:
         return LinearRule(self.coef_, self.intercept_)
+
+
+def _few_threads(rows: Any) -> AbstractContextManager[Any]:
+    """On a matrix of middling size, the threads of BLAS mostly wait for one another."""
+    is_middling = 10_000 < np.prod(rows.shape) < 1_000_000
+    return _thread_pools().limit(limits=1, user_api="blas") if is_middling else nullcontext()
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

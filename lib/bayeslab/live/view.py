@@ -182,6 +182,8 @@ class LiveLab(Channel):
     def _act(self, requests: list[Message], buffers: Sequence[Any]) -> None:
         """Make every change, and draw once. A request that fails does not stop the next."""
         held, rested = bool(requests[-1].get("held")), requests[-1].get("rested")
+        # With no kept frames to answer from, a key press is drawn as quickly as a drag is.
+        held |= bool(requests[-1].get("stepped")) and not self._lab.repeatable
         errors: list[BaseException] = []
         is_undrawn = False
         for request in requests:

@@ -13,7 +13,7 @@ from bayeslab.numerics.checks import Array
 
 Scores = Callable[[Array], Array]  # (n, 2) points → (n, K) scores; the largest decides
 _HUGE = 1e100
-_PLACES_ON_A_SIDE = 8
+_HALVINGS = 3
 
 
 class Grid:
@@ -68,14 +68,17 @@ def region_outlines(grid: Grid, scores: Scores, smooth: bool = True) -> dict[int
     if len(winners) == 1:
         return outlines
     if not smooth:
-        return _without_steps(grid, finite, outlines)
+        return _without_steps(grid, finite, values.argmax(axis=0), outlines)
     return _with_corners(grid, finite, outlines) if len(winners) > 2 else outlines
 
 
-def _without_steps(grid: Grid, scores: Scores, outlines: dict[int, Path]) -> dict[int, Path]:
+def _without_steps(
+    grid: Grid, scores: Scores, decided: Any, outlines: dict[int, Path]
+) -> dict[int, Path]:
     """Decisions alone put each vertex in the middle of a cell's side, which makes a staircase.
 
-    Ask the rule at several places along that side, and move the vertex to where it changes.
+    Halve that side a few times, and move the vertex to where the rule changes. `decided` has its
+    decisions at the grid's points.
     """
     vertices = np.concatenate([np.asarray(path.vertices) for path in outlines.values()])
     owner = np.repeat(list(outlines), [len(path) for path in outlines.values()])
@@ -83,10 +86,11 @@ def _without_steps(grid: Grid, scores: Scores, outlines: dict[int, Path]) -> dic
     in_cells = np.round((vertices - grid.points[0]) / grid.cell, 6)
     places, of_vertex = np.unique(in_cells, axis=0, return_inverse=True)
     start, side = np.floor(places), np.ceil(places) - np.floor(places)
-    shares = np.r_[0, (np.arange(_PLACES_ON_A_SIDE) + 0.5) / _PLACES_ON_A_SIDE]
-    asked = grid.points[0] + (start + shares[:, None, None] * side) * grid.cell
-    decided = scores(asked.reshape(-1, 2)).argmax(axis=0).reshape(len(shares), -1)
-    unchanged = (decided[1:] == decided[0]).mean(axis=0)
+    column, row = start.astype(int).T
+    at_start, unchanged = decided[row * len(grid.x) + column], np.full(len(start), 0.5)
+    for halving in range(_HALVINGS):
+        asked = grid.points[0] + (start + unchanged[:, None] * side) * grid.cell
+        unchanged += np.where(scores(asked).argmax(axis=0) == at_start, 1, -1) / 2 ** (halving + 2)
     moved = grid.points[0] + (start + unchanged[:, None] * side)[of_vertex.ravel()] * grid.cell
     return {i: Path(moved[owner == i], path.codes) for i, path in outlines.items()}
 

@@ -240,7 +240,7 @@ def outlines(
         scores = lattice.scores_on_chart(truth, rule)
     elif not isinstance(rule, AnyRule):
         return plane.outlines(ax, scores)
-    return region_outlines(grid_over(ax, 60 if coarse else 120), scores, smooth=False)
+    return region_outlines(grid_over(ax, 40 if coarse else 120), scores, smooth=False)
 
 
 def tint_regions(

@@ -70,7 +70,8 @@ def _probabilities(
 def _on_sample(train: Any, _: BayesClassifier, X: Any, y: Any) -> Any:
     # The loss curves by at most half of this, so the rate cannot overshoot.
     steepest = np.linalg.norm(_quadratic(X), 2) ** 2
-    probabilities = train(X, y, _ALPHA, 1.9 / (steepest / 2 + _ALPHA), 3000)
+    steps = min(100 + 2 * len(y), 3000)  # more points make the rate smaller
+    probabilities = train(X, y, _ALPHA, 1.9 / (steepest / 2 + _ALPHA), steps)
     return lambda new: np.argmax(probabilities(new), axis=1)
 
 
