@@ -288,6 +288,31 @@ def test_the_page_shows_the_next_step_by_itself_but_never_for_a_readers_own_lab(
         assert own.at_rest().root.locator("dd").inner_text() == "10"
 
 
+BUILD = """
+from bayeslab import labs
+cut = 54
+def classify(x, density1, density2, prior1):
+    return (x > cut).astype(int)
+labs.your_classifier("1.build", classify)"""
+
+
+def test_frames_of_the_readers_classifier_are_forgotten_when_a_cell_runs(browser, server):
+    with web.notebook(web.new_page(browser), server, server.write("own.ipynb", BUILD)) as page:
+        lab = web.run_all(page)[0].show()
+        slider = lab.at_rest().sliders.first
+        lab.after(lambda: slider.press("ArrowRight"))
+        shown = lab.pixels()
+        assert slider.evaluate(PRESS, "ArrowLeft")[1] != shown  # a kept frame
+        shown = lab.at_rest().pixels()
+        slider.blur()
+        in_kernel(page, "1")  # what was asked ahead has now come
+        page.evaluate(
+            """jupyterapp.shell.currentWidget.sessionContext.session.kernel
+            .requestExecute({ code: "cut = 70" }).done.then(() => null)"""
+        )
+        assert slider.evaluate(PRESS, "ArrowRight")[1] == shown != lab.at_rest().pixels()
+
+
 def test_a_lab_that_another_tab_has_run_again_says_so(browser, server):
     file = server.write("tabs.ipynb", OPEN.format("two_gaussians()"))
     with web.notebook(web.new_page(browser), server, file) as page:

@@ -79,12 +79,8 @@ def test_frames_with_a_readers_model_are_kept_only_if_it_cannot_vary(model, repe
     assert watched(labs.explore(FISH, {"own": model}))[-1]["repeatable"] is repeatable
 
 
-def test_frames_of_a_readers_own_work_are_never_kept():
-    def classify(x, density1, density2, prior1):
-        return (x > 0).astype(int)
-
+def test_frames_of_a_readers_own_models_are_never_kept():
     for lab in (
-        labs.your_classifier("1.build", classify),
         labs.side_by_side(models={"LDA": LDA()}),
         labs.your_data("iris", models={"LDA": LDA()}).lab,
     ):

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayeslab import BayesClassifier, Gaussian, labs
+from bayeslab import labs
 from bayeslab._saving import WIDGET_VIEW
 from bayeslab.live import gestures
 from tests.hand import ask, message, watched
@@ -123,20 +123,3 @@ def test_a_lab_carries_the_metadata_that_colab_needs(monkeypatch):
     monkeypatch.setitem(sys.modules, "google.colab.output", colab)
     _, metadata = labs.two_gaussians()._repr_mimebundle_()
     assert metadata[WIDGET_VIEW]["colab"]["custom_widget_manager"]["url"].endswith("manager.js")
-
-
-def test_a_key_press_on_the_readers_own_code_is_drawn_coarsely_and_then_in_full():
-    asked = []
-
-    def ring(X):
-        asked.append(len(X))
-        return (np.hypot(*X.T) > 1.5).astype(int)
-
-    problem = BayesClassifier([Gaussian([0, 0], 1), Gaussian([0, 0], 4)])
-    lab = labs.explore(problem, {"ring": ring})
-    in_full, sent = max(asked), watched(lab)
-    asked.clear()
-    ask(lab, set={"prior": 0.51}, stepped=True)
-    assert sent[-1]["provisional"] and max(asked) < in_full / 5
-    ask(lab, rested=True)
-    assert not sent[-1]["provisional"] and in_full in asked

@@ -1,5 +1,6 @@
 """The classifier that the reader has built, beside the library's and the Bayes rule."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from operator import is_
@@ -11,6 +12,7 @@ from matplotlib.axes import Axes
 from bayeslab.explore.explorer import Explorer
 from bayeslab.explore.setup import BAYES, Contender, Setup, contender
 from bayeslab.explore.source import called
+from bayeslab.live.cells import after_each_cell
 from bayeslab.marking.checking import find
 from bayeslab.marking.exercise import CORRECT, UNANSWERED, Exercise, Showing
 from bayeslab.marking.guard import Failed, guarded
@@ -37,13 +39,26 @@ def your_classifier(
     if (showing := found.showing) is None:
         raise ValueError(f"exercise {exercise!r} builds no classifier, so it has no lab")
     setup = OwnWork(found, showing, answer)
-    setup.repeatable &= isinstance(exercise, str)
 
     def opening(_: set[str]) -> tuple[str, list[str]]:
         name = repr(exercise) if isinstance(exercise, str) else called(exercise, "exercise")
         return "your_classifier", [name, called(answer, "answer")]
 
-    return Explorer(setup, {**showing.settings, **settings}, hide_answer, opening)
+    return _OwnWorkLab(setup, {**showing.settings, **settings}, hide_answer, opening)
+
+
+class _OwnWorkLab(Explorer):
+    """Its frames are kept only until a cell runs, which may change the reader's code."""
+
+    def __init__(self, *arguments: Any) -> None:
+        self._stop_listening: Callable[[], None] = lambda: None
+        super().__init__(*arguments)
+        self._stop_listening = after_each_cell(self._forget_frames)
+
+    def close(self) -> None:
+        if getattr(self, "comm", None) is not None:
+            self._stop_listening()
+        super().close()
 
 
 class OwnWork(Setup):
@@ -63,7 +78,7 @@ class OwnWork(Setup):
             contenders.insert(0, Contender(YOURS, own, learns=showing.library is not None))
         super().__init__(showing.problem, contenders)
         self.title = "Your classifier"
-        self.repeatable &= not self._answered
+        self.repeatable = True  # until a cell runs
 
     def current_contenders(self) -> list[Contender]:
         """The answer may call a step that the reader has since rewritten. Then all is done anew."""

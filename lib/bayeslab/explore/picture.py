@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -129,6 +129,11 @@ def _in_true_order(rule: Rule, contender: Contender, truth: BayesClassifier) -> 
 
 
 class _Guarded(AnyRule):
+    @cached_property
+    def traced(self) -> dict[Any, plane.Outlines]:
+        """Keep its regions in each view, since a step is drawn ahead and then again."""
+        return {}
+
     def predict(self, X: Any) -> Any:
         return guarded(super().predict, X)
 
@@ -350,7 +355,10 @@ def _boundary(
     pen: dict[str, Any],
     coarse: bool,
 ) -> None:
-    found = problem.outlines(ax, rule, truth, coarse)
+    traced = rule.traced if isinstance(rule, _Guarded) else {}
+    if (view := (ax.get_xlim(), ax.get_ylim(), coarse)) not in traced:
+        traced[view] = problem.outlines(ax, rule, truth, coarse)
+    found = traced[view]
     if is_tinted:
         problem.tint_regions(ax, found, truth, show_error)
     plane.boundaries(ax, found, **pen)

@@ -23,6 +23,11 @@ class KeptFrames {
     if (this.frames.size > MOST_KEPT) this.frames.delete(this.frames.keys().next().value);
   }
 
+  forgetBefore(edition) {
+    if (edition !== this.edition) this.frames.clear();
+    this.edition = edition;
+  }
+
   // Questions go by the clock and not by their answers: far enough apart that they never queue
   // in the kernel, and yet several can be on their way over a slow link.
   yieldKernel() {

@@ -1,4 +1,4 @@
-"""Close what a notebook cell opened when that cell runs again, so that nothing leaks."""
+"""Hearing that a notebook's cells run, so that nothing leaks and nothing stale is shown."""
 
 import gc
 from collections import defaultdict
@@ -18,6 +18,14 @@ def close_on_rerun(close: Callable[[], None]) -> None:
         shell.events.register("pre_run_cell", _before_cell)
     if cell := shell.get_parent().get("metadata", {}).get("cellId"):
         _closers[cell].append(close)
+
+
+def after_each_cell(act: Callable[[], None]) -> Callable[[], None]:
+    """Returns the function that puts an end to it."""
+    if (shell := get_ipython()) is None:
+        return lambda: None
+    shell.events.register("post_execute", act)
+    return lambda: shell.events.unregister("post_execute", act)
 
 
 def _before_cell(info: Any) -> None:

@@ -25,6 +25,7 @@ class Frame:
     scales: str = ""  # of the axes that follow their contents
     provisional: bool = False  # it will change when the hand lets go
     milliseconds: float = 0.0
+    edition: int = 0
 
 
 def draw_frame(

@@ -61,9 +61,10 @@ function render({ model, el }) {
       if (wish.gesture?.type === "preset") controls.pause();
       if (isChange(wish)) controls.forgiveAllBut(wish.set ?? {});
       const first = !merged(wishes.slice(sent).at(-1), wish) && wishes.push(wish) === 1;
-      const answered = showKept();
+      const answered = showKept(); // then the kernel need not hear of it before its next answer
       if (answered && first) confirming = setTimeout(ask, PAINTING_MS);
-      else if (!answered || !confirming) ask();
+      if (answered) clearTimeout(pacing);
+      else ask();
       update();
     },
   };
@@ -132,7 +133,8 @@ function render({ model, el }) {
     loading = loading.then(() => load(news, bytes)).then((strokes) => {
       if (!strokes) return wishes.some((wish) => wish.whole) || lab.post({ whole: true });
       const loaded = { ...news, strokes, key: keyOf(news), fresh: null };
-      if (news.repeatable && (news.ahead || unsettled)) kept.put(loaded.key, loaded);
+      kept.forgetBefore(news.edition);
+      if (news.repeatable && !news.outdated && (news.ahead || unsettled)) kept.put(loaded.key, loaded);
       kept.cost = news.cost;
       if (!news.ahead && !wishes.includes(granted)) show(loaded);
       showKept();

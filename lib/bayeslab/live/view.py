@@ -59,6 +59,7 @@ class LiveLab(Channel):
         self._frame = self._last_drawn = Frame()  # what is shown, and what was drawn last
         self._reopening, self._refusal = opening, ""
         self._number, self._pending = 0, False
+        self._edition = 0  # of the code that draws it
         self._log, self._panel = StrokeLog(), ControlPanel(lab, self.set)
         about = {"title": lab.title, "description": lab.description, "size": lab.size}
         super().__init__(
@@ -131,6 +132,12 @@ class LiveLab(Channel):
             for heavy in ("_figure", "_gestures", "_last_drawn", "_log"):
                 self.__dict__.pop(heavy, None)
 
+    def _forget_frames(self) -> None:
+        """Have the pages drop their kept frames, since the code that drew them may have changed."""
+        with LOCK:
+            self._edition += 1
+            self._changed()
+
     def _still(self, kind: str, scale: float, note: str, hide_answer: bool) -> bytes:
         with course_style():
             self._restore_figure()
@@ -145,6 +152,7 @@ class LiveLab(Channel):
         labels = next((each.labels for each in self._points().values()), [])
         with style.coloured_as(labels):
             self._last_drawn = draw_frame(*parts, self.settings, hide_answer, held)
+        self._last_drawn.edition = self._edition
         return self._last_drawn
 
     def _points(self) -> dict[str, Points]:
@@ -182,8 +190,6 @@ class LiveLab(Channel):
     def _act(self, requests: list[Message], buffers: Sequence[Any]) -> None:
         """Make every change, and draw once. A request that fails does not stop the next."""
         held, rested = bool(requests[-1].get("held")), requests[-1].get("rested")
-        # With no kept frames to answer from, a key press is drawn as quickly as a drag is.
-        held |= bool(requests[-1].get("stepped")) and not self._lab.repeatable
         errors: list[BaseException] = []
         is_undrawn = False
         for request in requests:
@@ -239,6 +245,7 @@ class LiveLab(Channel):
         news, blob = self._log.changes(frame.strokes, whole)
         news |= self._described(frame, self._hide_answer)
         news |= {"hidden": self._hide_answer, "scales": frame.scales}
+        news |= {"edition": self._edition, "outdated": frame.edition != self._edition}
         repeatable = self._lab.repeatable and not (frame.provisional or frame.failure)
         # The first frame also builds the figure, so its time says nothing about the next.
         cost = 0 if frame is self._frame and self._number == 1 else round(frame.milliseconds)

@@ -6,9 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.random import Generator
 
-from bayeslab import BayesClassifier, Gaussian, plot
 from bayeslab.marking import Exercise, Part, Problem, factor, frac, table, terms, tex
 from bayeslab.numerics.checks import Array
+from bayeslab.plots.plain import plot
+from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.theory.gaussian import Gaussian
 
 
 def positive_test(rng: Generator) -> Problem:

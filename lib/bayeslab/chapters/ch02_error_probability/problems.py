@@ -8,10 +8,13 @@ from matplotlib.axes import Axes
 from numpy.random import Generator
 from scipy.special import ndtr, ndtri
 
-from bayeslab import BayesClassifier, Gaussian, ThresholdRule, plot
 from bayeslab.marking import Exercise, Part, Problem, frac, table, terms, tex
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import style
+from bayeslab.plots.plain import plot
+from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.theory.gaussian import Gaussian
+from bayeslab.theory.rules import ThresholdRule
 
 
 def accepted_range(rng: Generator) -> Problem | None:

@@ -7,10 +7,12 @@ from matplotlib.axes import Axes
 from numpy.random import Generator
 from scipy.special import ndtr, softmax
 
-from bayeslab import BayesClassifier, Gaussian, plot
 from bayeslab.marking import Exercise, Part, Problem, factor, frac, table, terms, tex
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import style
+from bayeslab.plots.plain import plot
+from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.theory.gaussian import Gaussian
 
 _NAMES = [r"$\omega_1$", r"$\omega_2$", r"$\omega_3$"]
 _PRIORS = [[0.2, 0.3, 0.5], [0.1, 0.3, 0.6], [0.1, 0.4, 0.5], [0.25, 0.35, 0.4]]

@@ -8,10 +8,11 @@ from matplotlib.axes import Axes
 from numpy.random import Generator
 from scipy.special import ndtr
 
-from bayeslab import BayesClassifier, Gaussian
 from bayeslab.marking import Exercise, Part, Problem, factor, frac, table, terms, tex
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import marks, plane, style
+from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.theory.gaussian import Gaussian
 
 # With these determinants, every inverse is a short decimal.
 _COVARIANCES = [
