@@ -9,9 +9,10 @@ from benchmarks import exports, fitting, frames, homework, memory, opening, surv
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--chapters", nargs="+", default=[*range(1, 15), "A", "C"])
+parser.add_argument("--dense", action="store_true", help="also drag at a pixel density of 2")
 PARTS: dict[str, Callable[[], None]] = {
     "kernel": survey.report,
-    "frames": lambda: frames.report(chapters),
+    "frames": lambda: frames.report(chapters, options.dense),
     "opening": lambda: opening.report(chapters),
     "memory": lambda: memory.report(chapters),
     "fitting": fitting.report,

@@ -110,7 +110,9 @@ def _far_drags(lab: web.LabOnPage, local: Figures) -> Figures:
     return {f"{key.split()[0]} far": 100 * found[key] / local[key] for key in found.keys() & local}
 
 
-def _notebook(browser: Browser, server: web.Server, file: str, found: dict[str, Figures]) -> None:
+def _notebook(
+    browser: Browser, server: web.Server, file: str, found: dict[str, Figures], dense: bool
+) -> None:
     """A lab that chapters share is measured once."""
     with web.notebook(gauges.probed_page(browser), server, file) as page:
         labs = {}
@@ -126,9 +128,9 @@ def _notebook(browser: Browser, server: web.Server, file: str, found: dict[str, 
         for name, lab in labs.items():
             found[name] |= _responses(lab, server) | _drags(lab, 1)
             found[name] |= _far_drags(lab, found[name])
-        gauges.density_setter(page)(2)
+        gauges.density_setter(page)(2 if dense else 1)
         for name, lab in labs.items():
-            found[name] |= _drags(lab, 2)
+            found[name] |= _drags(lab, 2) if dense else {}
             cells = [f"{found[name][key]:.0f}" if key in found[name] else "" for key in _MEASURES]
             print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
@@ -161,7 +163,7 @@ def _summary(found: dict[str, Figures], interact: float, echo: Figures) -> None:
         print(f"| {_MEASURES[key]} | {len(values)} | {middle} | {end}, {worst} |")
 
 
-def report(chapters: list[Path]) -> None:
+def report(chapters: list[Path], dense: bool) -> None:
     surveys()
     found: dict[str, Figures] = {}
     with web.jupyterlab() as server, web.chromium() as browser:
@@ -171,7 +173,7 @@ def report(chapters: list[Path]) -> None:
         print(f"\n| lab | {' | '.join(_MEASURES.values())} |\n{'| --- ' * (1 + len(_MEASURES))}|")
         for path in chapters:
             nbformat.write(_with_builds_solved(path), server.folder / path.name)
-            _notebook(browser, server, path.name, found)
+            _notebook(browser, server, path.name, found, dense)
     _summary(found, interact, echo)
-    print(f"\nWithout {_OWN_WORK}, which waits for the reader's code:")
-    _summary({k: v for k, v in found.items() if not k.startswith(_OWN_WORK)}, interact, echo)
+    print(f"\n{_OWN_WORK} alone:")
+    _summary({k: v for k, v in found.items() if k.startswith(_OWN_WORK)}, interact, echo)
