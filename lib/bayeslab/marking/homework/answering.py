@@ -17,6 +17,7 @@ from bayeslab.marking.guard import Failed, guarded, limited_output
 from bayeslab.marking.scheme import described
 
 NUMBER, LIST, MATRIX, FUNCTION = "one number", "a list of numbers", "a matrix", "a function"
+BY_DIMENSION = (NUMBER, LIST, MATRIX)
 MOST_LETTERS = 100_000  # of one stored answer
 _DARK = 'style="color: #222"'  # JupyterLab's own orange on orange is hard to read
 
@@ -64,9 +65,7 @@ class Homework:
             said = f"{part} is not answered yet. Put your answer in place of the dots."
         else:
             self._answered.add(part)
-            said = (
-                f"Your answer to {part} is stored: {_shown(value, stored.decoded(results), asked)}"
-            )
+            said = f"Your answer to {part} is stored: {_shown(stored.decoded(results), asked)}"
             warning = _doubt(value, asked)
         _show(said, warning, Record(self._ticket, part, _running_source(), results, trouble))
 
@@ -117,7 +116,7 @@ def _cases(asked: dict[str, Any]) -> list[tuple[Any, ...]]:
     return list(stored.decoded(json.loads(asked["cases"])))
 
 
-def _shown(value: Any, results: list[Any], asked: dict[str, Any]) -> str:
+def _shown(results: list[Any], asked: dict[str, Any]) -> str:
     if asked.get("expects") != FUNCTION:
         return brief(results[0])
     example = described(asked["arguments"], _cases(asked)[0])
@@ -130,15 +129,15 @@ def _doubt(value: Any, asked: dict[str, Any]) -> str:
         word = ("yes" if value else "no") if isinstance(value, bool | np.bool_) else value
         if not isinstance(word, str) or word.strip().casefold() not in map(str.casefold, choices):
             return f"But this part asks for one of {', '.join(map(repr, choices))}."
-    if (expects := asked.get("expects")) not in (NUMBER, LIST, MATRIX):
+    if (expects := asked.get("expects")) not in BY_DIMENSION:
         return ""
     numbers = as_array(list(value) if isinstance(value, set) else value)
     if numbers is None:
         return f"But this part asks for {expects}, with no words or quotation marks."
-    if numbers.squeeze().ndim > (NUMBER, LIST, MATRIX).index(expects):
+    if numbers.squeeze().ndim > BY_DIMENSION.index(expects):
         comma = " Write a decimal point, and not a comma." if isinstance(value, tuple) else ""
         return f"But this part asks for {expects}.{comma}"
-    if numbers.ndim < (NUMBER, LIST, MATRIX).index(expects):
+    if numbers.ndim < BY_DIMENSION.index(expects):
         return f"But this part asks for {expects}."
     return "" if np.isfinite(numbers).all() else "But it is not a finite number."
 

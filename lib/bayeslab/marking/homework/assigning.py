@@ -12,8 +12,8 @@ from bayeslab.data import limits
 from bayeslab.data.roster import Entry, Roster, read_roster
 from bayeslab.data.wording import counted, quoted, some
 from bayeslab.marking.homework import key as keys
-from bayeslab.marking.homework.drawing import FOLDERS, drawn_for, makers_of, secret
-from bayeslab.marking.homework.key import Key, Student
+from bayeslab.marking.homework.drawing import drawn_for, makers_of, secret
+from bayeslab.marking.homework.key import FOLDERS, Key, Student
 
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _LONGEST_FILE_NAME = 60
@@ -36,7 +36,9 @@ def assign(
         )
         for e in _newcomers(listed, key, notes)
     ]
-    lacking = [s for s in key.students if not all((folder / each).exists() for each in _files(s))]
+    lacking = [
+        s for s in key.students if not all((folder / each).exists() for each in s.notebook_paths)
+    ]
 
     # All is made in a scratch folder first, so that a faulty problem leaves nothing behind.
     with TemporaryDirectory() as scratch:
@@ -57,15 +59,11 @@ def assign(
                     f"A notebook of {student} is missing, and cannot be written again: the "
                     "problems have changed since the key was made."
                 )
-        for file in (file for student in ready for file in _files(student)):
+        for file in (file for student in ready for file in student.notebook_paths):
             (folder / file).parent.mkdir(exist_ok=True)
             if not (folder / file).exists():
                 write_whole(folder / file, Path(scratch, file).read_bytes())
     return [*notes, _summary(folder, key, added)]
-
-
-def _files(student: Student) -> list[Path]:
-    return [Path(name, f"{student.file}.ipynb") for name in FOLDERS]
 
 
 def _existing(folder: Path, problems: list[str]) -> Key | None:

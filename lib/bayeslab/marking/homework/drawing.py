@@ -15,11 +15,10 @@ from pathlib import Path
 from bayeslab.marking import bank, stored
 from bayeslab.marking.guard import LIBRARIES
 from bayeslab.marking.homework import key as keys
-from bayeslab.marking.homework.key import Key, KeyPart, Student
+from bayeslab.marking.homework.key import FOLDERS, Key, KeyPart, Student
 from bayeslab.marking.homework.notebooks import labelled, notebooks
 from bayeslab.marking.problem import Maker, Problem, draw
 
-FOLDERS = ("students", "solutions")
 _WORTH_A_PROCESS, _MOST_PROCESSES = 15, 8  # students; a process takes seconds to start
 
 
@@ -65,8 +64,8 @@ def _drawn_in_turn(
         drawn.append(replace(student, parts=_key_parts(key, problems)))
         with _naming_the_line("a picture"):
             files = notebooks(key.title, drawn[-1], problems)
-        for name, content in zip(FOLDERS, files, strict=True):
-            (folder / name / f"{student.file}.ipynb").write_bytes(content)
+        for path, content in zip(student.notebook_paths, files, strict=True):
+            (folder / path).write_bytes(content)
     return drawn
 
 

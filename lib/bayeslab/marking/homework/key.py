@@ -10,6 +10,7 @@ from bayeslab.marking import stored
 from bayeslab.marking.scheme import Scheme
 
 FILE, VERSION = "key.json", 1
+FOLDERS = ("students", "solutions")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,15 @@ class Student:
     ticket: str  # stands in their notebook, and tells nothing of the seed
     cells: dict[str, str]  # their row of the roster
     parts: list[KeyPart]
+
+    @property
+    def out_of(self) -> int:
+        return sum(part.marks for part in self.parts)
+
+    @property
+    def notebook_paths(self) -> list[Path]:
+        """Give the student's notebook and its solutions, within the homework's folder."""
+        return [Path(name, f"{self.file}.ipynb") for name in FOLDERS]
 
     def __str__(self) -> str:
         return f"{self.id} ({self.name})" if self.name not in ("", self.id) else self.id

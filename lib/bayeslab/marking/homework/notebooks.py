@@ -10,7 +10,7 @@ import numpy as np
 from bayeslab.data.wording import counted
 from bayeslab.marking import markdown, stored
 from bayeslab.marking.comparing import as_array, has_keys
-from bayeslab.marking.homework.answering import FUNCTION, LIST, MATRIX, NUMBER
+from bayeslab.marking.homework.answering import BY_DIMENSION, FUNCTION
 from bayeslab.marking.homework.key import Student
 from bayeslab.marking.problem import IMPORTS, Part, Problem
 
@@ -48,8 +48,8 @@ def labelled(problems: Sequence[Problem]) -> Iterator[tuple[str, int, Part]]:
 
 def notebooks(title: str, student: Student, problems: Sequence[Problem]) -> tuple[bytes, bytes]:
     """Give the files for the student and for the solutions."""
-    total = sum(part.marks for part in student.parts)
-    who = f"This is the homework of {_as_text(str(student))}. It is worth {counted(total, 'mark')}."
+    worth = counted(student.out_of, "mark")
+    who = f"This is the homework of {_as_text(str(student))}. It is worth {worth}."
     opening = [
         _prose(f"{who} {_ACCURACY}"),
         _prose(_HOW_TO_ANSWER, _NOT_EXPORTED),
@@ -94,7 +94,7 @@ def _asked(part: Part) -> dict[str, Any]:
     numbers = None if isinstance(right, bool | np.bool_) or has_keys(right) else as_array(right)
     if numbers is None or numbers.ndim > 2:
         return {}
-    return {"expects": (NUMBER, LIST, MATRIX)[numbers.ndim]}
+    return {"expects": BY_DIMENSION[numbers.ndim]}
 
 
 def _answer(label: str, part: Part, code: str) -> Cell:

@@ -76,7 +76,7 @@ def _marks_table(marked: ClassResult) -> bytes:
             )
             marks = [*map(str, earned), str(script.total)]
         own = [student.cells.get(name, "") for name in key.columns]
-        rows.append([*own, *marks, str(sum(part.marks for part in student.parts))])
+        rows.append([*own, *marks, str(student.out_of)])
     # The apostrophe stops a spreadsheet from running a name as a formula.
     csv.writer(text := StringIO()).writerows(
         [f"'{c}" if _FORMULA.match(c) else c for c in row] for row in rows
@@ -100,7 +100,7 @@ def _summary(marked: ClassResult) -> str:
     totals = [script.total for script in marked.scripts]
     said = f"Marked {len(totals):,} of {counted(len(marked.results), 'student')}."
     if totals:
-        out_of = max(sum(each.part.marks for each in script.parts) for script in marked.scripts)
+        out_of = max(result.student.out_of for result in marked.results if result.script)
         said += f" The median is {median(totals):g} out of {out_of}."
     if len(totals) < len(marked.results):
         said += " The others' marks are left empty."
@@ -120,8 +120,7 @@ def _feedback(title: str, result: Result) -> bytes:
     if script is None:
         said = "No notebook with your stored answers was found, so there are no marks yet."
         return _page(heading, _tag("p", f"{said} Please ask your instructor."))
-    out_of = sum(part.marks for part in student.parts)
-    body = f"<p><strong>You have {script.total} out of {out_of}.</strong></p>"
+    body = f"<p><strong>You have {script.total} out of {student.out_of}.</strong></p>"
     for number, problem in enumerate(dict.fromkeys(part.problem for part in student.parts), 1):
         parts = [each for each in script.parts if each.part.problem == problem]
         head = ["part", "marks", "your answer", "right answer", "comment"]
