@@ -14,6 +14,9 @@ Read the files in this order, with the chapters beside them.
     laplace.py             9        the Laplace approximation
     sampling.py            9, 13    draws from the exact posterior
     softmax_regression.py  13       logistic regression for many classes
+    trees.py               16       impurity, the gain of a split, and AdaBoost
+    network.py             17       one hidden layer, forward and backward
+    mixtures.py            18       the two steps of EM
 
 >>> import numpy as np
 >>> beliefs = kernels.posteriors(likelihoods=np.array([0.3, 0.2]), priors=np.array([0.5, 0.5]))
@@ -72,6 +75,7 @@ from bayeslab.kernels.logistic import (
     logistic_loss,
     logistic_newton,
 )
+from bayeslab.kernels.mixtures import e_step, m_step
 from bayeslab.kernels.naive_bayes import (
     categorical_log_likelihoods,
     category_counts,
@@ -79,6 +83,7 @@ from bayeslab.kernels.naive_bayes import (
     naive_gaussian_log_likelihoods,
     smoothed_shares,
 )
+from bayeslab.kernels.network import network_forward, network_gradient
 from bayeslab.kernels.sampling import metropolis
 from bayeslab.kernels.softmax_regression import (
     cross_entropy,
@@ -86,8 +91,10 @@ from bayeslab.kernels.softmax_regression import (
     softmax_hessian,
     softmax_newton,
 )
+from bayeslab.kernels.trees import adaboost, entropy, gini, impurity_gain
 
 __all__ = [
+    "adaboost",
     "batch_perceptron",
     "between_covariance",
     "categorical_log_likelihoods",
@@ -98,13 +105,17 @@ __all__ = [
     "cross_entropy",
     "discriminants",
     "downhill",
+    "e_step",
+    "entropy",
     "error_probability",
     "fisher_directions",
     "fisher_ratio",
     "gaussian_log_density",
     "gaussian_overlap",
     "gaussian_tails",
+    "gini",
     "gradient_descent",
+    "impurity_gain",
     "laplace_log_evidence",
     "laplace_precision",
     "lda_weights",
@@ -115,12 +126,15 @@ __all__ = [
     "logistic_hessian",
     "logistic_loss",
     "logistic_newton",
+    "m_step",
     "margins",
     "mean_and_covariance",
     "mean_and_variances",
     "metropolis",
     "multinomial_log_likelihoods",
     "naive_gaussian_log_likelihoods",
+    "network_forward",
+    "network_gradient",
     "newton_step",
     "perceptron",
     "perceptron_update",
