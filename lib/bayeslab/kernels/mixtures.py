@@ -4,30 +4,32 @@ X is (n, d). The components have `weights` (K,), `means` (K, d) and `covs` (K, d
 """
 
 import numpy as np
-from scipy.special import logsumexp
+from numpy.linalg import inv, slogdet
 
 from bayeslab.kernels.arrays import Array
-from bayeslab.kernels.bayes import discriminants, softmax
-from bayeslab.kernels.gaussian import gaussian_log_density
+from bayeslab.kernels.bayes import discriminants
 
 
 def e_step(X: Array, weights: Array, means: Array, covs: Array) -> tuple[Array, float]:
-    """Give the responsibilities γ_ik = P(component k|x_i), and the log likelihood Σ ln p(x_i).
+    """Give the responsibilities γ_ij = P(component j|x_i), and the log likelihood Σ ln p(x_i).
 
-    This is Bayes' rule, with the components as the classes. γ has shape (n, K).
+    This is Bayes' rule in logarithms, with the components as the classes. γ has shape (n, K).
     """
-    log_densities = [gaussian_log_density(X, *each) for each in zip(means, covs, strict=True)]
-    g = discriminants(np.transpose(log_densities), weights)
-    return softmax(g), float(logsumexp(g, axis=1).sum())
+    deviations = X - means[:, None]  # (K, n, d), so that all the components are done at once
+    squared_distances = np.einsum("jna,jna->nj", deviations @ inv(covs), deviations)
+    log_densities = -(squared_distances + slogdet(2 * np.pi * covs).logabsdet) / 2
+    g = discriminants(log_densities, weights)  # ln π_j p_j(x_i)
+    log_totals = np.logaddexp.reduce(g, axis=1, keepdims=True)  # ln p(x_i)
+    return np.exp(g - log_totals), float(log_totals.sum())
 
 
 def m_step(X: Array, responsibilities: Array) -> tuple[Array, Array, Array]:
     """Give the new weights, means and covariances.
 
-    These are chapter 5's estimates, where point i counts γ_ik times in component k.
+    These are chapter 5's estimates, where point i counts γ_ij times in component j.
     """
     sizes = responsibilities.sum(axis=0)
     shares = (responsibilities / sizes).T  # each component's row adds up to 1
     means = shares @ X
     deviations = X - means[:, None]
-    return sizes / len(X), means, np.einsum("kn,kni,knj->kij", shares, deviations, deviations)
+    return sizes / len(X), means, (shares[:, None] * deviations.mT) @ deviations

@@ -1,0 +1,1 @@
+"""18. Hidden structure: mixtures and principal components."""
