@@ -93,11 +93,12 @@ def _drags(lab: web.LabOnPage, density: int) -> Figures:
         if rate:
             found[f"slider {density}"] = rate
             break
-    ends = [lab.handles.first, lab.handles.last][: lab.handles.count()]
-    if rings := [
-        *filter(None, (gauges.drag_handle(handle, lab.at_rest().figure) for handle in ends))
-    ]:
-        found[f"ring {density}"] = min(rings)
+    rates = []
+    for handle in [lab.handles.first, lab.handles.last][: lab.handles.count()]:
+        rates.append(gauges.drag_handle(handle, lab.at_rest().figure))
+        lab.click("↺ Reset")  # or the next drag would start wherever this one happened to end
+    if any(rates):
+        found[f"ring {density}"] = min(filter(None, rates))
     return found
 
 

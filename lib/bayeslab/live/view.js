@@ -122,6 +122,8 @@ function render({ model, el }) {
   function showKept() {
     const found = shown && wishes.at(-1)?.set && kept.get(keyAfter(asked()));
     if (!found || (lab.held && found.scales !== shown.scales)) return; // under a hand, axes hold still
+    // It would hide the answers that are on their way, and a drag would then stall for a round trip.
+    if (lab.held && sent - (wishes.indexOf(granted) + 1) > 1) return;
     granted = wishes.at(-1);
     if (found.key !== shown.key) show({ ...found, early: true });
     return true;
