@@ -221,3 +221,35 @@ def test_five_neighbours_improve_on_the_arcs_but_stay_above_the_bayes_error():
     few, more, huge = (np.mean([excess(n, s) for s in range(4)]) for n in (50, 200, 20_000))
     assert few > more
     assert huge > 0.007
+
+
+def test_the_table_beside_the_cover_hart_bound():
+    least, e = MASS.min(axis=1).sum(), MASS.min(axis=1) / MASS.sum(axis=1)
+    terms = [least, MASS.sum(axis=1) @ (2 * e * (1 - e)), 2 * least * (1 - least)]
+    assert 100 * np.array(terms) == pytest.approx([11.4, 16.6, 20.2], abs=0.06)
+    fine = np.mgrid[-5:5:0.06, -4:4.5:0.06].reshape(2, -1).T  # one neighbour's regions are ragged
+    mass = 100 * np.exp(TRUTH.discriminants(fine)) * 0.06**2
+
+    def error(k, n, seed):
+        decisions = KNeighborsClassifier(k).fit(*TRUTH.sample(n, seed)).predict(fine)
+        return np.where(decisions == 1, *mass.T).sum()
+
+    for n, k, samples, quoted in [
+        (10, 3, 40, [31.9, 43.5]),
+        (400, 21, 10, [17.0, 12.1]),
+        (6400, 81, 3, [16.5, 11.5]),
+    ]:
+        found = [np.mean([error(each, n, seed) for seed in range(samples)]) for each in (1, k)]
+        assert found == pytest.approx(quoted, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("n", "quoted"), [(200, [12.3, 19.6, 31.1, 39.4, 46.5]), (5000, [12.6, 14.0, 16.1, 25.1, 37.2])]
+)
+def test_the_table_of_useless_features(n, quoted):
+    (points, y), found = TRUTH.sample(n + 4000, seed=1), []
+    for d in [2, 5, 10, 20, 50]:
+        X = np.hstack([points, np.random.default_rng(0).normal(size=(len(y), d - 2))])
+        model = KNeighborsClassifier(9, algorithm="brute").fit(X[:n], y[:n])
+        found.append(100 - 100 * model.score(X[n:], y[n:]))
+    assert found == pytest.approx(quoted, abs=0.051)

@@ -222,3 +222,14 @@ def test_with_few_frauds_for_each_weight_rebalancing_lowers_the_auc_and_is_not_u
 def test_even_the_highest_of_25_negatives_does_not_guarantee_the_limit():
     rates = norm.sf(np.random.default_rng(0).normal(size=(20_000, 25)).max(axis=1))
     assert np.mean(rates > 0.1) == pytest.approx(0.9**25, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("positives", "negatives", "quoted"), [(50, 50, 0.048), (10, 990, 0.075), (500, 500, 0.015)]
+)
+def test_the_standard_deviation_of_the_auc_follows_the_rarer_class(positives, negatives, quoted):
+    auc = norm.cdf(2**-0.5)
+    # The chance that two positives both outscore one negative. By symmetry, also the reverse.
+    both = integrate.quad(lambda x: norm.pdf(x) * norm.sf(x - 1) ** 2, -9, 9)[0]
+    variance = auc * (1 - auc) + (positives + negatives - 2) * (both - auc**2)
+    assert np.sqrt(variance / positives / negatives) == pytest.approx(quoted, abs=0.0005)

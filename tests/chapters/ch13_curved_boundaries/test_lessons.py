@@ -8,8 +8,18 @@ import pytest
 from scipy import integrate, optimize, stats
 from scipy.special import expit as s
 from scipy.special import logsumexp, softmax
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from bayeslab import BayesClassifier, Gaussian, LinearRule, LogisticRegression, kernels
+from bayeslab import (
+    BayesClassifier,
+    Gaussian,
+    LaplaceLogistic,
+    LinearRule,
+    LogisticRegression,
+    kernels,
+)
 from bayeslab.chapters.ch13_curved_boundaries import polynomial
 from bayeslab.chapters.ch13_curved_boundaries.labs import too_flexible
 
@@ -240,3 +250,47 @@ def test_the_evidence_chooses_the_degree_well_only_with_a_sensible_penalty():
     features = {degree: polynomial.monomials(grid.points, degree) for degree in (1, 3, 9)}
     means = [np.mean([grid.error(features[q] @ w) for q, w in by]) for by in (alone, together)]
     assert means == pytest.approx([0.164, 0.124], abs=5e-4)
+
+
+def in_a_pipeline(degree, alpha):
+    """Give the three errors in per cent, and the evidence, for the sample of the text."""
+    X, y = too_flexible.TRUTH.sample(80, seed=39)
+    classifier = LaplaceLogistic(alpha, penalize_intercept=True)
+    model = make_pipeline(
+        PolynomialFeatures(degree, include_bias=False), StandardScaler(), classifier
+    )
+    squares = np.mgrid[-3.984:4:0.032, -3.984:4:0.032].reshape(2, -1).T
+    mass = np.exp(too_flexible.TRUTH.discriminants(squares)) * 0.032**2
+    held_out = np.mean(cross_val_predict(model, X, y, cv=KFold(5)) != y)
+    true = np.where(model.fit(X, y).predict(squares) == 1, *mass.T).sum()
+    return 100 - 100 * model.score(X, y), 100 * held_out, 100 * true, classifier.log_evidence_
+
+
+@pytest.mark.parametrize(
+    ("degree", "quoted"),
+    [
+        (1, [18.8, 20.0, 19.2]),
+        (2, [18.8, 21.2, 19.3]),
+        (3, [3.8, 11.2, 10.0]),
+        (5, [1.2, 13.8, 17.2]),
+        (9, [0.0, 13.8, 16.9]),
+    ],
+)
+def test_the_table_of_degrees(degree, quoted):
+    assert in_a_pipeline(degree, 0.0001)[:3] == pytest.approx(quoted, abs=0.051)
+
+
+@pytest.mark.parametrize(
+    ("alpha", "quoted"),
+    [
+        (0.0001, [13.8, 16.9, -37.0]),
+        (0.001, [12.5, 14.4, -34.3]),
+        (0.01, [10.0, 14.3, -31.1]),
+        (0.1, [12.5, 10.8, -29.1]),
+        (1, [13.8, 12.7, -32.9]),
+        (10, [16.2, 15.4, -40.0]),
+        (100, [25.0, 19.2, -48.6]),
+    ],
+)
+def test_the_table_of_penalties(alpha, quoted):
+    assert in_a_pipeline(9, alpha)[1:] == pytest.approx(quoted, abs=0.051)

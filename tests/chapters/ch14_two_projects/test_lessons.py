@@ -20,6 +20,8 @@ from bayeslab import (
     labs,
     load_dataset,
 )
+from bayeslab.chapters.ch14_two_projects import figures
+from bayeslab.chapters.ch14_two_projects.labs.draw_a_digit import training_digits
 from bayeslab.learning.cross_validation import stratified_folds
 
 pytestmark = pytest.mark.slow
@@ -235,3 +237,17 @@ def test_multinomial_naive_bayes_cannot_use_the_length_of_a_message():
         errors.append(1 - MultinomialNB().fit(X.clip(0), y).score(new.clip(0), truth))
     assert np.mean(errors) == pytest.approx(0.4, abs=0.03)
     assert (mail.predict(new) != truth).mean() < 0.15
+
+
+def test_the_simulated_test_sets_scatter_as_the_binomial_says():
+    true, tests = figures.simulated_tests()
+    quoted = [true, tests.mean(), *np.quantile(tests, [0.025, 0.975])]
+    assert quoted == pytest.approx([1.9, 2.0, 0.9, 3.1], abs=0.05)
+    assert tests.std() == pytest.approx(stats.binom(450, true / 100).std() / 4.5, rel=0.15)
+
+
+def test_softmax_ends_at_the_same_weights_from_a_start_that_saw_the_held_out_rows():
+    X, y = training_digits()
+    started = clone(SOFTMAX).set_params(start=clone(SOFTMAX).fit(X, y).path_[-1])
+    plain, quick = (model.fit(X[::2], y[::2]) for model in (clone(SOFTMAX), started))
+    assert quick.coef_ == pytest.approx(plain.coef_, abs=1e-6)

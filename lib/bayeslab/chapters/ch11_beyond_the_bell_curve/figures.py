@@ -9,8 +9,10 @@ from scipy import stats
 
 from bayeslab.chapters.ch11_beyond_the_bell_curve.exercises import MOONS
 from bayeslab.chapters.ch11_beyond_the_bell_curve.labs.any_two_densities import any_two_densities
-from bayeslab.chapters.ch11_beyond_the_bell_curve.labs.neighbours import neighbours
+from bayeslab.chapters.ch11_beyond_the_bell_curve.labs.neighbours import TRUTH, neighbours
 from bayeslab.plots import style
+from bayeslab.theory.densities import Mixture
+from bayeslab.theory.gaussian import Gaussian
 
 
 def families() -> Figure:
@@ -126,3 +128,34 @@ def far_apart() -> Figure:
 
 def one_neighbour() -> Any:
     return neighbours("One neighbour")
+
+
+def six_clusters() -> Figure:
+    figure, (X, y) = Figure((7.2, 3.2), layout="constrained"), TRUTH.sample(400, seed=0)
+    left, right = figure.subplots(1, 2, sharex=True, sharey=True)
+    mesh = np.meshgrid(np.linspace(-4, 4, 200), np.linspace(-3, 3.5, 200))
+    posterior = TRUTH.predict_proba(np.reshape(mesh, (2, -1)).T)[:, 1].reshape(200, 200)
+    right.contourf(*mesh, posterior, [-1, 0.5, 2], colors=[*map(style.colour, (0, 1))], alpha=0.2)
+    right.contour(*mesh, posterior, [0.5], colors=style.INK)
+    places = [[(-2.3, -1.3), (0, 1.8), (2.3, -1.3)], [(-2.3, 1.3), (0, -0.7), (2.3, 1.3)]]
+    for k in range(2):
+        left.plot(*X[y == k].T, style.marker(k), color=style.colour(k), ms=3.5)
+        for place in places[k]:
+            right.text(*place, style.subscript("ω", k), ha="center", va="center", size=14)
+    left.set(title="400 points", xlabel="x₁", ylabel="x₂", xlim=(-4, 4), ylim=(-3, 3.5))
+    right.set(title="the Bayes rule", xlabel="x₁")
+    return figure
+
+
+def three_bandwidths() -> Figure:
+    figure, x = Figure((7.2, 2.5), layout="constrained"), np.linspace(-5, 5, 400)
+    two_bumps = Mixture([Gaussian(-2, 0.25), Gaussian(2, 0.25)])
+    axes = figure.subplots(1, 3, sharey=True)
+    for ax, h in zip(axes, [0.04, 0.25, 1.5], strict=True):
+        for seed in range(5):
+            windows = stats.norm.pdf(x, two_bumps.sample(100, seed).reshape(-1, 1), h)
+            ax.plot(x, windows.mean(axis=0), color=style.colour(0), linewidth=0.8)
+        ax.plot(x, two_bumps.pdf(x[:, None]), **style.REFERENCE)
+        ax.set(title=f"h = {h}", xlabel="x")
+    axes[0].set(ylabel="density")
+    return figure

@@ -5,8 +5,11 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from bayeslab.chapters.ch14_two_projects.labs.draw_a_digit import draw_a_digit
+from bayeslab.chapters.ch14_two_projects.labs.draw_a_digit import draw_a_digit, training_digits
 from bayeslab.chapters.ch14_two_projects.labs.spam_filter import spam_filter, training_mail
+from bayeslab.learning.lda import LDA
+from bayeslab.learning.qda import QDA
+from bayeslab.numerics.checks import Array
 from bayeslab.plots import style
 
 
@@ -73,3 +76,37 @@ def moved_over() -> Any:
 
 def letter_h() -> Any:
     return draw_a_digit("Letter H")
+
+
+def _along_fishers_directions() -> tuple[Array, Array]:
+    pixels, digits = training_digits()
+    return LDA().fit(pixels, digits).transform(pixels), digits
+
+
+def fishers_plane() -> Figure:
+    figure, (Z, digits) = Figure((7.2, 3.4), layout="constrained"), _along_fishers_directions()
+    ax = figure.subplots()
+    for k in range(10):
+        look: dict[str, Any] = {"marker": f"${k}$", "s": 60, "color": style.dark(k)}
+        ax.scatter(*Z[digits == k, :2][:45].T, linewidths=0.3, **look)
+    ax.set(xlabel="Fisher's first direction", ylabel="second direction")
+    return figure
+
+
+def simulated_tests() -> tuple[float, Array]:
+    """Give the true error of LDA among Gaussian digits, and its errors on 200 test sets, in %."""
+    Z, digits = _along_fishers_directions()
+    world = QDA().fit(Z, digits).bayes_
+    model = LDA().fit(*world.sample(len(Z), seed=0))
+    tests = [1 - model.score(*world.sample(450, seed=2 + i)) for i in range(200)]
+    return 100 * model.simulate(100_000, seed=1, under=world).error, 100 * np.array(tests)
+
+
+def many_test_sets() -> Figure:
+    figure, (true, tests) = Figure((7, 2.6), layout="constrained"), simulated_tests()
+    ax = figure.subplots()
+    ax.hist(tests, ((np.arange(22) - 0.5) / 4.5).tolist(), color=style.colour(5), edgecolor="white")
+    ax.axvline(true, **style.REFERENCE)
+    ax.set(xlabel="error on a test set of 450 (%)", ylabel="test sets", ymargin=0.15)
+    ax.text(true + 0.05, 0.93, "true error", transform=ax.get_xaxis_transform())
+    return figure

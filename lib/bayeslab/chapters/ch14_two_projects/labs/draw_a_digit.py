@@ -32,11 +32,16 @@ _SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 Ink = tuple[tuple[float, ...], ...]
 
 
-@cache
-def _fitted(model: str) -> Any:
+def training_digits() -> tuple[Array, Array]:
+    """Give the pixels and the digits of the chapter's training set."""
     X, y = load_digits(return_X_y=True)
     X, _, y, _ = train_test_split(X / _FULL, y, stratify=y, random_state=0)
-    return clone(_MODELS[model]).fit(X, y)
+    return X, y
+
+
+@cache
+def _fitted(model: str) -> Any:
+    return clone(_MODELS[model]).fit(*training_digits())
 
 
 def _stroke(start: ArrayLike, end: ArrayLike) -> Array:
