@@ -1,0 +1,1 @@
+"""17. A small neural network."""
