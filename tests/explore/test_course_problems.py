@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from pytest import approx
 from scipy import stats
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
 
 from bayeslab import (
     BayesClassifier,
@@ -23,6 +24,7 @@ from bayeslab import (
     labs,
     plot,
 )
+from tests import drawn
 from tests.reference import ROOT
 
 CASES = json.loads((ROOT / "tests/course_problems.json").read_bytes())
@@ -123,6 +125,19 @@ def test_islr_knn(answers):
         shown.set(k=k)
         assert shown.numbers["decision at the probe"] == answers[f"k{k}"]
         assert KNeighborsClassifier(k).fit(X, y).predict([[0, 0, 0]]) == answers[f"k{k}"]
+
+
+def test_islr_margin(answers, ax):
+    X, y = [(3, 4), (2, 2), (4, 4), (1, 4), (2, 1), (4, 3), (4, 1)], ["red"] * 4 + ["blue"] * 3
+    model = SVC(kernel="linear", C=1000).fit(X, y)
+    assert [*model.intercept_, *model.coef_[0]] == approx(answers["w0_w1_w2"], abs=0.005)
+    plot(model, X, y, ax=ax)
+    assert drawn.labelled(ax, "rings")[""].get_xydata().tolist() == answers["support"]
+    edges = drawn.labelled(ax, "edges")[""].get_path().vertices
+    x1, x2 = edges[[ax.viewLim.contains(*place) for place in edges]].T
+    assert abs(x2 - x1 + 0.5) / 2**0.5 == approx(answers["margin"], abs=0.002)
+    lab = labs.widest_street(points=[(*x, label) for x, label in zip(X, y, strict=True)])
+    assert lab.numbers["half-width 1/‖w‖"] == f"{answers['margin']:.3f}"
 
 
 def test_umbc_perceptron(answers):

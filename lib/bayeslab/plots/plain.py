@@ -1,22 +1,31 @@
 """The course's pictures as plain matplotlib, for homework and papers."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from bayeslab.numerics.by_name import check_places
-from bayeslab.numerics.checks import Indices, as_points
+from bayeslab.numerics.checks import Array, Indices, as_points
 from bayeslab.numerics.density import Density
 from bayeslab.numerics.labels import as_decisions, as_labels
-from bayeslab.plots import cases, classes, lattice, line, marks, plane, problem, style
+from bayeslab.plots import cases, classes, lattice, line, marks, plane, problem, street, style
 from bayeslab.plots.wording import distinct_names
 from bayeslab.theory import summary
 from bayeslab.theory.any_rule import as_rule
 from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.from_scipy import as_densities
 from bayeslab.theory.scoring import Rule
+
+
+class _Drawn(NamedTuple):
+    """This says where the points were drawn, at what size, and what the legend must list."""
+
+    places: Array | None
+    size: float
+    key: dict[str, Artist]
 
 
 def plot(
@@ -32,7 +41,9 @@ def plot(
 
     X and y add points, with a cross on each mistake. `under` adds the true classes, and shades
     the error. There must be one or two features; a `BayesClassifier` with more shows its first two.
-    `hide_answer` leaves out the regions, boundaries and error, for a problem sheet.
+    `hide_answer` leaves out the regions, boundaries and error, for a problem sheet. A fitted
+    scikit-learn SVM also gets rings on its support vectors and, with two classes, dotted curves
+    where its score is ±1.
 
     >>> from matplotlib.figure import Figure
     >>> fish = BayesClassifier([Gaussian(48, 36), Gaussian(60, 64)], features=["length, cm"])
@@ -59,11 +70,11 @@ def plot(
     corners = [] if truth is None else [problem.view_of(truth).T]
     corners += [] if points is None else [problem.padded(points, 0.07).T]
     view = problem.padded(np.concatenate(corners), 0)
-    if len(view) > 2:
-        raise ValueError(f"plot draws one or two features, not {len(view)}: fit the model to two")
+    if (dim := len(view)) > 2:
+        raise ValueError(f"plot draws one or two features, not {dim}: fit the model to two")
 
     ax = ax or _new_axes()
-    usual = ["x"] if len(view) == 1 else ["x₁", "x₂"]
+    usual = ["x"] if dim == 1 else ["x₁", "x₂"]
     named = [str(name) for name in getattr(X, "columns", usual)]
     features = problem.feature_names(truth) if truth and truth.features else named
     problem.frame(ax, view, features, truth)
@@ -74,7 +85,9 @@ def plot(
     )
     numbers = None if points is None or y is None else _numbers(y, len(points), labels, rule)
     with style.coloured_as(names):
-        (_line if len(view) == 1 else _plane)(ax, rule, truth, points, numbers, names)
+        places, size, key = (_line if dim == 1 else _plane)(ax, rule, truth, points, numbers, names)
+    extra = {} if hide_answer else street.of_model(ax, rule, points, numbers, places, size, dim)
+    _legend(ax, key | extra, outside=bool(extra))
     if hide_answer:
         for artist in ax.findobj(lambda each: each.get_gid() == style.ANSWER):
             artist.remove()
@@ -85,6 +98,14 @@ def _new_axes() -> Axes:
     from matplotlib import pyplot  # only now, since it picks a backend
 
     return pyplot.figure(layout="constrained").subplots()
+
+
+def _legend(ax: Axes, key: dict[str, Artist], outside: bool) -> None:
+    """A long legend stands beside the Axes, where it hides no point."""
+    if key:
+        place: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if outside else {}
+        for text in ax.legend(key.values(), key.keys(), **place).get_texts():
+            text.set_parse_math(False)
 
 
 def _density(density: Density, X: ArrayLike | None, ax: Axes | None) -> Axes:
@@ -140,7 +161,7 @@ def _is_right(rule: Rule, truth: Any, X: Any, y: Indices) -> Any:
     return (rule.predict(X) == y) | bool(truth and truth.actions)
 
 
-def _line(ax: Axes, rule: Any, truth: Any, X: Any, y: Any, names: list[str]) -> None:
+def _line(ax: Axes, rule: Any, truth: Any, X: Any, y: Any, names: list[str]) -> _Drawn:
     if truth is not None:
         peaks = problem.tallest(ax, truth)
         line.leave_room_for_regions(ax, line.round_top(max(height for _, height in peaks)))
@@ -156,29 +177,26 @@ def _line(ax: Axes, rule: Any, truth: Any, X: Any, y: Any, names: list[str]) -> 
         line.regions(ax, cuts, names)
         line.thresholds(ax, cuts)
         ax.set_yticks([])
-    if X is not None:
-        y, right = (
-            np.zeros(len(X), int) if y is None else y,
-            y is None or _is_right(rule, truth, X, y),
-        )
-        places, count = cases.in_rows(X[:, 0], y), y.max() + 1
-        places[:, 1] = (places[:, 1] + 0.6) / count * (0.2 if truth else 0.9) * ax.get_ylim()[1]
-        plane.points(ax, places, y, 5)
-        plane.mistakes(ax, places[~np.broadcast_to(right, len(X))], 5)
+    if X is None:
+        return _Drawn(None, 5, {})
+    y, right = np.zeros(len(X), int) if y is None else y, y is None or _is_right(rule, truth, X, y)
+    places, count = cases.in_rows(X[:, 0], y), y.max() + 1
+    places[:, 1] = (places[:, 1] + 0.6) / count * (0.2 if truth else 0.9) * ax.get_ylim()[1]
+    plane.points(ax, places, y, 5)
+    plane.mistakes(ax, places[~np.broadcast_to(right, len(X))], 5)
+    return _Drawn(places, 5, {})
 
 
-def _plane(ax: Axes, rule: Any, truth: Any, X: Any, y: Any, names: list[str]) -> None:
+def _plane(ax: Axes, rule: Any, truth: Any, X: Any, y: Any, names: list[str]) -> _Drawn:
     problem.in_the_plane(ax, problem.outlines(ax, rule, truth), truth)
     if truth is not None:
         problem.plane_classes(ax, truth)
     if X is None:
-        return
+        return _Drawn(None, 5, {})
     size = 7 if len(X) < 100 else 4.5
     if y is None:
         marks.curve(ax, X[:, 0], X[:, 1], ls="none", marker=".", color=style.INK, zorder=4)
-        return
-    dots = [marks.dots(ax, X[y == k, 0], X[y == k, 1], k, size) for k in np.unique(y)]
+        return _Drawn(X, size, {})
+    dots = {k: marks.dots(ax, X[y == k, 0], X[y == k, 1], k, size) for k in np.unique(y)}
     plane.mistakes(ax, X[~_is_right(rule, truth, X, y)], size)
-    if truth is None:
-        for text in ax.legend(dots, [names[k] for k in np.unique(y)]).get_texts():
-            text.set_parse_math(False)
+    return _Drawn(X, size, {names[k]: dot for k, dot in dots.items()} if truth is None else {})

@@ -1,0 +1,1 @@
+"""15. Margins and support vector machines."""
