@@ -83,7 +83,7 @@ def widest_street(
         "support vectors": f"{(m <= 1 + streets.ROUNDING).sum()} of {len(y)}",
         "w₀, w₁, w₂": numbers([found.w0, *found.w], 2),
     }
-    caption = "Solid: the boundary. Dotted: the street's edges. Rings: support vectors."
+    caption = "Solid: the boundary. Dotted: the street's edges. Black rings: support vectors."
     if soft:
         shown["total hinge loss"] = number(np.maximum(0, 1 - m).sum(), 2)
         caption += " Thin lines: how far a point is past its edge."
