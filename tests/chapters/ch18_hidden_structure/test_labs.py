@@ -71,14 +71,16 @@ def test_the_lab_ends_where_scikit_learn_does_and_its_error_is_that_of_new_point
     new, truth = groups.TRUTHS[lab.settings["data"]].sample(100_000, 1)
     table = confusion_matrix(truth, fit.predict(new), normalize="all")
     error = 1 - table[linear_sum_assignment(table, maximize=True)].sum()
+    rounding = 0.0005 if error < 0.05 else 0.005
     noise = 3 * np.sqrt(error * (1 - error) / len(new))
-    assert as_number(numbers["true error"]) == pytest.approx(error, abs=noise + 0.001)
+    assert as_number(numbers["true error"]) == pytest.approx(error, abs=noise + rounding)
 
 
 def test_the_true_error_of_level_boundaries_has_a_closed_form():
     sd = np.sqrt(groups.TRUTHS[groups.LONG].classes[0].cov[1, 1])
-    shown = as_number(labs.em_steps("k-means").numbers["true error"])
-    assert shown == pytest.approx(4 / 3 * stats.norm.cdf(-1 / sd), abs=0.0006)
+    start = next(runs.k_means(groups.points(groups.LONG), np.array([[0.0, 2], [0, 0], [0, -2]])))
+    error = groups.true_error(start, groups.LONG)
+    assert error == pytest.approx(4 / 3 * stats.norm.cdf(-1 / sd), abs=0.0006)
 
 
 @pytest.mark.parametrize("step", [0, 2, 60])

@@ -10,9 +10,9 @@ from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from bayeslab import LDA, QDA, kernels, labs, load_dataset
+from bayeslab import LDA, QDA, LogisticRegression, kernels, labs, load_dataset
 from bayeslab.chapters.ch13_curved_boundaries.labs import too_flexible
 from bayeslab.chapters.ch18_hidden_structure import groups, runs
 from bayeslab.chapters.ch18_hidden_structure.figures import ARCHES
@@ -28,6 +28,15 @@ def after(iterations, states):
 
 def some_points(X, rng):
     return X[rng.choice(len(X), 3, replace=False)]
+
+
+def grid_of_the_arches():
+    side = np.arange(-4, 4, 0.05) + 0.025
+    cells = np.array([(a, b) for a in side for b in side])
+    masses = np.exp(ARCHES.discriminants(cells)) * 0.05**2
+    cells, masses = (each[masses.sum(axis=1) > 1e-8] for each in (cells, masses))
+    assert masses.min(axis=1).sum() == pytest.approx(ARCHES.error(), abs=1e-4)
+    return cells, masses
 
 
 def test_the_five_points_by_hand():
@@ -184,11 +193,7 @@ def test_k_means_fails_on_long_groups_because_of_what_it_minimises():
     [(80, 50, [20.7, 11.1, 10.8, 12.7]), (800, 10, [20.3, 9.6, 8.9, 9.0])],
 )
 def test_the_table_of_a_mixture_for_each_class(n, samples, printed):
-    side = np.arange(-4, 4, 0.05) + 0.025
-    cells = np.array([(a, b) for a in side for b in side])
-    masses = np.exp(ARCHES.discriminants(cells)) * 0.05**2
-    cells, masses = (each[masses.sum(axis=1) > 1e-8] for each in (cells, masses))
-    assert masses.min(axis=1).sum() == pytest.approx(ARCHES.error(), abs=1e-4)
+    cells, masses = grid_of_the_arches()
     errors, training = np.zeros((2, samples, 4))
     for i, j in np.ndindex(errors.shape):
         X, y = ARCHES.sample(n, i + 1)
@@ -203,8 +208,13 @@ def test_the_table_of_a_mixture_for_each_class(n, samples, printed):
 
 def test_the_cubic_of_chapter_13_had_the_same_samples_and_an_error_of_12_4():
     assert np.array_equal(too_flexible.TRUTH.sample(80, 7)[0], ARCHES.sample(80, 7)[0])
-    errors = [too_flexible._trial(3, 0.0001, seed).errors[2] for seed in range(1, 51)]
-    assert round(100 * np.mean(errors), 1) == 12.4
+    (cells, masses), errors = grid_of_the_arches(), []
+    linear = LogisticRegression(0.0001, penalize_intercept=True)
+    cubic = make_pipeline(PolynomialFeatures(3, include_bias=False), StandardScaler(), linear)
+    for seed in range(1, 51):
+        decided = cubic.fit(*ARCHES.sample(80, seed)).predict(cells)
+        errors.append(np.where(decided == 1, *masses.T).sum())
+    assert 100 * np.mean(errors) == pytest.approx(12.4, abs=0.06)
 
 
 def test_no_direction_keeps_more_variance_or_rebuilds_better_than_the_first_component():
@@ -250,3 +260,17 @@ def test_the_tumours_first_component_is_their_area():
     assert (X.max(axis=0) < 1).sum() >= 15
     models = [make_pipeline(StandardScaler(), PCA(m), LDA()) for m in (1, 5, 30)]
     assert [(cross_val_predict(each, X, y, cv=5) != y).sum() for each in models] == [53, 30, 23]
+
+
+@pytest.mark.parametrize("data", [groups.COMPACT, groups.LONG])
+def test_the_labs_grid_gives_the_true_error_of_unfinished_fits_too(data):
+    X, rng, truth = groups.points(data), np.random.default_rng(0), groups.TRUTHS[data]
+    normal = stats.norm.ppf(stats.qmc.Sobol(2, seed=0).random(2**15))
+    new = np.vstack([each.mean + normal @ each.root.T for each in truth.classes])
+    for iterations in (0, 0, 0, 1, 2, 5, 10, 20, 30):
+        state = after(iterations, runs.em(X, some_points(X, rng)))
+        decided = kernels.e_step(new, *state[:3])[0].argmax(axis=1).reshape(3, -1)
+        table = np.array([np.bincount(each, minlength=3) for each in decided]) / len(new)
+        error = 1 - table[optimize.linear_sum_assignment(table, maximize=True)].sum()
+        within = 0.0005 if error < 0.05 else 0.003  # the lab shows one decimal, or none
+        assert groups.true_error(state, data) == pytest.approx(error, abs=within)

@@ -11,11 +11,11 @@ from bayeslab.theory.bayes import BayesClassifier
 from bayeslab.theory.densities import Mixture
 from bayeslab.theory.gaussian import Gaussian, covariance
 
-# Each class has two long groups, at opposite sides of a square.
-_FRAME = BayesClassifier(
+# Four groups in a row, whose classes alternate. One Gaussian for each class cannot separate them.
+_STRIPES = BayesClassifier(
     [
-        Mixture([Gaussian([side, 0], covariance(1, 0.45, 90)) for side in (-1.5, 1.5)]),
-        Mixture([Gaussian([0, side], covariance(1, 0.45, 0)) for side in (-1.5, 1.5)]),
+        Mixture([Gaussian([across, 0], covariance(0.9, 0.5, 75)) for across in places])
+        for places in [(-3, 1), (-1, 3)]
     ]
 )
 _ITERATIONS, _EXTRA = 20, 0.01
@@ -208,7 +208,7 @@ EXERCISES = {
                 lambda X, starts, iterations, extra: _fit_mixture(X, starts, iterations + 1, extra)
             ),
         },
-        showing=Showing(_FRAME, _on_sample, _Library(), settings={"n": 100}),
+        showing=Showing(_STRIPES, _on_sample, _Library(), settings={"n": 100}),
     ),
     "18.data": Exercise(
         right=(72, 35, 23, "no"),

@@ -204,12 +204,14 @@ def em_steps(
 
     if method == EM:
         found = {"log likelihood": number(state.score, 1), "weights": numbers(state.weights, 2)}
-        key = f"An open mark is a shared point: no component has a posterior above {_SURE}."
+        key = f"An open mark is shared: none of its posteriors is above {_SURE}."
     else:
         found = {"sum of squares": number(state.score, 1)}
         key = "The black lines are halfway between the means."
+    error = groups.true_error(state, data)
     errors = {
-        "true error": percent(groups.true_error(state, data), 1),
+        # The grid is less accurate where a boundary runs through the middle of a group.
+        "true error": percent(error, 1 if error < 0.05 else 0),
         "Bayes error": percent(groups.bayes_error(data), 1),
     }
     return Readout(

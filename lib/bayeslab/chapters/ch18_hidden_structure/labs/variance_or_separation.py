@@ -94,7 +94,7 @@ def variance_or_separation(
         main, x, y, "mean of ω₂", lambda u, v: {"mean_x": u, "mean_y": v / scale}, "xy", style.INK
     )
     directions = {"PCA": np.linalg.eigh(total).eigenvectors[:, -1]}
-    caption = "Drag the ring to move the means. Both lines are directions, not boundaries."
+    caption = "Drag the ring to move the means.\nBoth lines are directions, not boundaries."
     if mean.any():
         fisher = np.linalg.solve(within, mean)
         directions["Fisher"] = fisher / np.hypot(*fisher)
