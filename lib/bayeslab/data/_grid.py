@@ -27,7 +27,7 @@ _ENCODINGS = [
     "cp932",
     "gbk",
 ]
-_BATCH = 2000
+_BATCH = 500  # rows that are held as Python's strings at one time
 _WIDEST = limits.MOST_COLUMNS + limits.MOST_TITLE_ROWS  # room for an index and empty columns
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff"))
 

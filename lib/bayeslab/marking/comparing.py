@@ -17,7 +17,7 @@ def agree(given: Any, right: Any, tolerance: float | None, exact_counts: bool = 
     With `exact_counts`, a whole number such as a count or a class is never nearly right.
     """
     if isinstance(right, str) or (isinstance(given, str) and isinstance(right, bool | np.bool_)):
-        return isinstance(given, str | bool | np.bool_) and _word(given) == _word(right)
+        return isinstance(given, str | bool | np.bool_) and as_word(given) == as_word(right)
     if isinstance(right, Set):
         return (
             _is_sequence(given)
@@ -94,7 +94,7 @@ def brief(value: Any) -> str:
     return " ".join(text.split())
 
 
-def _word(answer: str | bool | np.bool_) -> str:
+def as_word(answer: str | bool | np.bool_) -> str:
     if isinstance(answer, str):
         return answer.strip().casefold()
     return "yes" if answer else "no"

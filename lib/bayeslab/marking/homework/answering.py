@@ -11,7 +11,7 @@ from IPython.display import publish_display_data
 
 from bayeslab._saving import ANSWER
 from bayeslab.marking import stored
-from bayeslab.marking.comparing import as_array, brief
+from bayeslab.marking.comparing import as_array, as_word, brief
 from bayeslab.marking.exercise import is_blank, with_blanks
 from bayeslab.marking.guard import Failed, guarded, limited_output
 from bayeslab.marking.scheme import described
@@ -126,8 +126,8 @@ def _shown(results: list[Any], asked: dict[str, Any]) -> str:
 def _doubt(value: Any, asked: dict[str, Any]) -> str:
     """Say if it is the wrong kind of answer, which tells nothing of the right one."""
     if choices := asked.get("choices"):
-        word = ("yes" if value else "no") if isinstance(value, bool | np.bool_) else value
-        if not isinstance(word, str) or word.strip().casefold() not in map(str.casefold, choices):
+        is_word = isinstance(value, str | bool | np.bool_)
+        if not is_word or as_word(value) not in map(as_word, choices):
             return f"But this part asks for one of {', '.join(map(repr, choices))}."
     if (expects := asked.get("expects")) not in BY_DIMENSION:
         return ""
