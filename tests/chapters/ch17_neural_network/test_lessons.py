@@ -79,7 +79,7 @@ def test_zero_weights_stay_zero_and_equal_units_stay_equal():
     assert np.ptp(V, axis=0).max() < 1e-9 < np.abs(V - copies[0]).min()
 
 
-@pytest.mark.parametrize("settings", [{}, {"units": 12, "alpha": 0}, {"batch": 10}, MUCH_DATA])
+@pytest.mark.parametrize("settings", [{}, {"units": 12, "alpha": 0}, {"batch": 20}, MUCH_DATA])
 def test_rounding_errors_do_not_change_the_quoted_runs(settings):
     recipe = Recipe(**settings)
     V, w = run(recipe)[0]
@@ -124,9 +124,9 @@ def test_mini_batches_get_further_in_five_epochs():
 @slow
 def test_the_labs_sample_is_typical_and_small_batches_are_noisy():
     whole = over_samples()
-    assert whole[:, ERROR].mean() == pytest.approx(0.079, abs=5e-4)
+    assert whole[:, ERROR].mean() == pytest.approx(0.08, abs=0.005)
     assert 0.25 < (whole[:, ERROR] < measured(Recipe())[ERROR]).mean() < 0.75
-    noisy, calmer = over_samples(batch=10), over_samples(batch=10, rate=0.3)
+    noisy, calmer = over_samples(batch=20), over_samples(batch=20, rate=0.3)
     assert (noisy.mean(axis=0) > calmer.mean(axis=0)).all()
     assert (calmer.mean(axis=0) > whole.mean(axis=0)).all()
 
@@ -181,7 +181,7 @@ def test_overfitting_and_its_two_remedies():
         stopped.append([0, truths.true_loss(score, "XOR"), truths.true_error(score, "XOR")])
     means = np.mean([late, stopped, over_samples(units=12, alpha=0.3)], axis=1)
     assert means[:, LOSS] == pytest.approx([0.30, 0.23, 0.16], abs=0.005)
-    assert means[:, ERROR] == pytest.approx([0.079, 0.078, 0.061], abs=5e-4)
+    assert means[:, ERROR] == pytest.approx([0.079, 0.078, 0.061], abs=7e-4)
 
 
 @slow

@@ -283,7 +283,7 @@ def best_output(rng: Generator) -> Problem | None:
         ax.plot(P, mean_loss(P), "o", color=style.dark(2), label="the true posterior")
         ax.plot(sure, mean_loss(sure), "s", color=style.dark(3), label="the overfitted network")
         ax.set(xlabel="output p", ylabel="mean loss at x", ylim=(0, 3))
-        ax.legend(loc="upper center")
+        ax.legend(loc="upper center", frameon=True)
 
     statement = rf"""
         A network is trained on the cross-entropy, and its output $p$ is a probability of

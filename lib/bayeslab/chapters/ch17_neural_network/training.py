@@ -1,5 +1,6 @@
 """Training a network by gradient descent with momentum, keeping the weights after every step."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,7 @@ def descend(
     return path
 
 
+@lru_cache(maxsize=4)
 def _batches(n: int, batch: int, steps: int) -> list[Any]:
     """Give the rows for each step. They are shuffled again for each epoch."""
     if batch >= n:

@@ -62,7 +62,7 @@ def true_error(score: Score, classes: str, count: int = 110) -> float:
 
 def true_loss(score: Score, classes: str) -> float:
     """The loss has no jump at the boundary, so wider cells are enough."""
-    X, (first, second) = _cells(classes, 50)
+    X, (first, second) = _cells(classes, 44)
     a = score(X)
     return float((first + second) @ cross_entropy(a, 0) - second @ a)
 

@@ -18,17 +18,18 @@ from bayeslab.plots.contours import Grid, grid_over, region_outlines
 from bayeslab.plots.wording import number, percent
 
 STEPS = 100  # few enough that a whole run fits in one frame
-_REACH, _TOP = 3, 1.3
-_MEASURED = range(0, STEPS, 5)  # the steps on the chart of the losses
+_REACH, _CELLS, _TOP = 3, 44, 1.3
+_MEASURED = (*range(0, 40, 5), *range(40, STEPS, 10))  # the steps on the chart of the losses
 _ACROSS = np.linspace(-_REACH, _REACH, 121)
 _TRAINING: dict[str, Any] = {"color": style.dark(2), "linestyle": style.dashes(2)}
 _TRUE: dict[str, Any] = {"color": style.INK}
+_BOUNDARY: dict[str, Any] = style.BOUNDARY | {"gid": style.ANSWER, "zorder": 3, "fill": False}
 _UNIT: dict[str, Any] = {"color": style.dark(3), "linewidth": 1.1, "zorder": 2}
 _MOST_DRAWN = 300
 # The number of training points, and how many of them each step uses.
 _DATA = {
     "80, all in each step": (80, None),
-    "80, batches of 10": (80, 10),
+    "80, batches of 20": (80, 20),
     "2000, batches of 200": (2000, 200),
 }
 _END = {"step": STEPS}
@@ -124,8 +125,8 @@ def _true_posterior(ax: Axes, classes: str, height: float) -> None:
         "Untrained": {},
         "Ring": _END | {"classes": "ring"},
         "Arches": _END | {"classes": "arches"},
-        "Mini-batches": _END | {"data": "80, batches of 10"},
-        "Smaller steps": _END | {"data": "80, batches of 10", "rate": 0.3},
+        "Mini-batches": _END | {"data": "80, batches of 20"},
+        "Smaller steps": _END | {"data": "80, batches of 20", "rate": 0.3},
         "All zero": _END | {"size": 0.0},
         "Good start": _END | {"units": 2, "start": 9},
         "Local minimum": _END | {"units": 2},
@@ -162,10 +163,10 @@ def watch_it_learn(
     network = run(recipe)[step]
     score = partial(training.scores, network)
 
-    grid = grid_over(left, 48)
+    grid = grid_over(left, _CELLS)
     on_grid = score(kernels.with_ones(grid.points))
-    probability.bands(left, lambda _: on_grid, 48)
-    plane.boundaries(left, plane.outlines(left, lambda _: np.outer(on_grid, [0, 1]), 48))
+    probability.bands(left, lambda _: on_grid, _CELLS)
+    marks.shape(left, grid.above(on_grid, [0])[0], **_BOUNDARY)
     _unit_lines(left, network)
     keep(left, _backdrop, classes, n, sample)
     marks.curve(left, [-_REACH, _REACH], [height] * 2, **style.PROBE | {"color": style.INK})
@@ -183,11 +184,11 @@ def watch_it_learn(
     marks.curve(cut, _ACROSS, output, label="output", gid=style.ANSWER, **_TRUE)
 
     X, t = recipe.points
-    mistakes = float(np.mean((score(X) > 0) != t))
+    mistakes = float(np.mean((score(X.astype(np.float32)) > 0) != t))
     errors = mistakes, truths.true_error(score, classes), truths.least(classes)[0]
     means = *history[-1], truths.least(classes)[1]
     cells = [[percent(e, 1), number(loss, 2)] for e, loss in zip(errors, means, strict=True)]
-    caption = "Each thin line is a hidden unit. A unit whose output weight is near 0 is faint."
+    caption = "Each thin line is a hidden unit, faint if its output weight is near 0."
     if n > _MOST_DRAWN:
         caption += f" Only {_MOST_DRAWN} of the points are drawn."
     table = Table("", ["training", "true", "Bayes"], ["error", "mean loss"], cells)
