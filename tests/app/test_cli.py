@@ -113,7 +113,7 @@ def test_an_unwritable_folder_is_explained(tmp_path, below):
         main(["copy", str(tmp_path / "file" / below)])
 
 
-@pytest.mark.parametrize("chapter", ["15", "four"])
+@pytest.mark.parametrize("chapter", ["99", "four"])
 def test_an_unknown_chapter_lists_the_chapters(chapter):
     with pytest.raises(SystemExit, match=f"(?s)no chapter '{chapter}'.*1  two_class_bayes"):
         main(["present", chapter])

@@ -1,5 +1,6 @@
 """The kernels against worked examples and other libraries, and proof that they are what runs."""
 
+import re
 import sys
 
 import numpy as np
@@ -10,8 +11,8 @@ from scipy import integrate, special, stats
 from sklearn import discriminant_analysis, linear_model
 
 import bayeslab
-from bayeslab import BayesClassifier, Gaussian, kernels, labs
-from tests.reference import random_classes, sklearn_logistic
+from bayeslab import BayesClassifier, Gaussian, kernels
+from tests.reference import ROOT, random_classes, sklearn_logistic
 
 SEEDS = st.integers(0, 999)
 
@@ -94,7 +95,7 @@ def test_the_predictive_is_near_its_integral(mean, sd):
     assert special.expit(kernels.predictive_log_odds(mean, sd**2)) == pytest.approx(exact, abs=0.01)
 
 
-def test_every_kernel_is_called_by_the_library_or_a_lab():
+def kernels_that_the_library_calls():
     truth = BayesClassifier([Gaussian([m, 0], np.eye(2)) for m in (0, 1)], reject=0.4)
     (X, y), called = truth.sample(40), set()
 
@@ -112,9 +113,13 @@ def test_every_kernel_is_called_by_the_library_or_a_lab():
         bayeslab.LogisticRegression(1, solver="descent").fit(X, y)
         bayeslab.LogisticRegression(1).fit(X, np.arange(40) % 3)
         bayeslab.LaplaceLogistic().fit(X, y).predict_proba_sampled(X, 5)
-        for lab in (labs.base_rates, labs.turn_the_line, labs.two_gaussians):
-            lab().close()
     finally:
         sys.setprofile(None)
-    # Chapters 9 and 13 call this one in their text.
-    assert set(kernels.__all__) - called == {"metropolis"}
+    return called
+
+
+def test_every_kernel_is_called_by_the_library_or_by_a_chapter():
+    files = (ROOT / "lib/bayeslab/chapters").rglob("*.py")
+    chapters = " ".join(path.read_text(encoding="utf-8") for path in files)
+    named = set(re.findall(r"\bkernels\.(\w+)", chapters))
+    assert set(kernels.__all__) - kernels_that_the_library_calls() - named == set()

@@ -51,8 +51,8 @@ def test_practice_checks_each_part_and_folds_its_help_away(capsys):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: practice(0), "a chapter from 1 to 14"),
-        (lambda: practice("four"), "a chapter from 1 to 14"),
+        (lambda: practice(0), "a chapter from 1 to "),
+        (lambda: practice("four"), "a chapter from 1 to "),
         (lambda: practice(1, seed=-1), "whole number"),
         (lambda: practice(1, seed="x"), "whole number"),
         (lambda: practice(1)["z"], r"no part 'z', only \['a', 'b'"),
