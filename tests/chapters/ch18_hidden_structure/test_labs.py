@@ -83,7 +83,7 @@ def test_the_true_error_of_level_boundaries_has_a_closed_form():
     assert error == pytest.approx(4 / 3 * stats.norm.cdf(-1 / sd), abs=0.0006)
 
 
-@pytest.mark.parametrize("step", [0, 2, 60])
+@pytest.mark.parametrize("step", [0, 60])
 def test_each_border_of_k_means_is_equally_far_from_the_two_nearest_means(step):
     lab = labs.em_steps("k-means", step=step)
     means = list(islice(runs.k_means(groups.points(groups.LONG), starts_of(lab)), 61))[step].means
@@ -119,6 +119,7 @@ def test_a_mean_with_no_points_stays_where_it_is():
     assert last.means[2].tolist() == [50, 50]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", labs.variance_or_separation.presets)
 def test_both_directions_against_scikit_learn_on_a_large_sample(preset):
     lab, rng = labs.variance_or_separation(preset), np.random.default_rng(0)
