@@ -35,20 +35,21 @@ def impurity_gain(branches: Array, impurity: Callable[[Array], Array]) -> Array:
 
 
 def adaboost(votes: Array, y: Array, rounds: int) -> tuple[Array, Array, Array]:
-    """Take the rule with the least weighted error ε, give it the say α = ½ ln((1 − ε)/ε), repeat.
+    """Take the rule with the least weighted error ε, give its vote the size α = ½ ln((1 − ε)/ε),
+    raise the weights of its mistakes, and repeat.
 
     `votes` has a row for each simple rule on offer, with its decisions on the n points. They and
     the labels y are −1 and +1, and each rule must make a mistake. It gives each round's rule and
     α, and the points' weights at the start and after each round, one to a row.
     """
     wrong, weights = (votes != y).astype(float), [np.full(len(y), 1 / len(y))]
-    chosen, says = [], []
+    chosen, alphas = [], []
     for _ in range(rounds):
         errors = wrong @ weights[-1]
-        best = errors.argmin()
-        say = np.log((1 - errors[best]) / errors[best]) / 2
-        grown = weights[-1] * np.exp(-say * y * votes[best])
+        best = errors.round(12).argmin()  # rounded, so that the first of equal errors wins
+        alpha = np.log((1 - errors[best]) / errors[best]) / 2
+        grown = weights[-1] * np.exp(-alpha * y * votes[best])
         chosen.append(best)
-        says.append(say)
+        alphas.append(alpha)
         weights.append(grown / grown.sum())
-    return np.array(chosen, dtype=int), np.array(says), np.array(weights)
+    return np.array(chosen, dtype=int), np.array(alphas), np.array(weights)

@@ -1,0 +1,1 @@
+"""16. Trees, forests and boosting."""

@@ -1,0 +1,51 @@
+"""The chapter's two problems. Within each cluster the features are independent, so the probability
+of a rectangle is known exactly, and with it the true error of any tree.
+"""
+
+from functools import cache, lru_cache
+
+import numpy as np
+from scipy.special import ndtr
+
+from bayeslab.numerics.checks import Array, Indices
+from bayeslab.theory.bayes import BayesClassifier
+from bayeslab.theory.densities import Mixture
+from bayeslab.theory.gaussian import Gaussian
+
+POINTS, SAMPLES = 150, 50
+TYPICAL = 41  # the sample that the labs open on: its errors are near the means of all
+_ARCH = np.array([(-1.7, -0.2), (-0.7, 1.1), (0.6, 0.3)])
+_SIGMA = 0.5
+# The centres of the clusters, by class. All the clusters of a problem are equally likely.
+CENTRES = {
+    "arches": np.array([_ARCH, -_ARCH]),
+    "XOR": np.array([[(-1.0, 1), (1, -1)], [(1, 1), (-1, -1)]]),
+}
+
+
+@cache
+def truth(name: str) -> BayesClassifier:
+    covariance = _SIGMA**2 * np.eye(2)
+    return BayesClassifier(
+        [Mixture([Gaussian(centre, covariance) for centre in own]) for own in CENTRES[name]]
+    )
+
+
+@cache
+def bayes_error(name: str) -> float:
+    return truth(name).error()
+
+
+@lru_cache(maxsize=4)
+def training_set(name: str, seed: int) -> tuple[Array, Indices]:
+    return truth(name).sample(POINTS, seed)
+
+
+def cell_masses(name: str, across: Array, up: Array) -> Array:
+    """Give P(ω_k and x in the cell) for the cells between these edges, as [k][row][column]."""
+    centres = CENTRES[name]
+    columns, rows = (
+        np.diff(ndtr((edges - centres[..., j, None]) / _SIGMA))
+        for j, edges in enumerate([across, up])
+    )
+    return rows.transpose(0, 2, 1) @ columns / (2 * centres.shape[1])

@@ -1,0 +1,1 @@
+"""Each file holds the lab of its own name."""
