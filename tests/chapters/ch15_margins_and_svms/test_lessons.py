@@ -197,3 +197,15 @@ def test_subgradient_descent_almost_reaches_the_minimum(n):
         ).sum(1)
         excess.append(E[0] / E[1] - 1)
     assert 0 <= min(excess) <= max(excess) < 0.01
+
+
+def test_the_default_width_for_standardised_features():
+    data = load_dataset("wdbc")
+    for d in (2, 30):
+        X = StandardScaler().fit_transform(data.X[:, :d])
+        squared_width = d / 2
+        default, explicit = (
+            model.fit(X, data.y).decision_function(X)
+            for model in (SVC(), SVC(C=1, gamma=1 / (2 * squared_width)))
+        )
+        assert default == approx(explicit, abs=0.01)
