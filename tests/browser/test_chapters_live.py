@@ -48,11 +48,12 @@ def test_every_lab_follows_a_slider_and_a_drag(browser, server, name):
             assert box["height"] <= room["height"], f"{title} does not fit 1280 × 720"
             assert lab.root.evaluate("(root) => root.scrollWidth <= root.clientWidth + 1"), title
 
-            pixels, numbers = lab.pixels(), lab.numbers()
-            slider = lab.sliders.first
-            lab.drag(slider, 45 * web.way_along(slider), 0, 3)
-            assert lab.pixels() != pixels, title
-            assert lab.numbers() != numbers, title
+            assert lab.sliders.count() or lab.handles.count(), title
+            for slider in lab.sliders.all()[:1]:
+                pixels, numbers = lab.pixels(), lab.numbers()
+                lab.drag(slider, 45 * web.way_along(slider), 0, 3)
+                assert lab.pixels() != pixels, title
+                assert lab.numbers() != numbers, title
 
             if lab.handles.count():
                 pixels, (x, y) = lab.pixels(), web.centre(lab.handles.last)

@@ -198,3 +198,10 @@ def test_beside_fitted_models_the_truth_and_the_error_are_drawn_on_request():
     assert drawn.labelled(drawn.panel(lab), "error") and lab._gestures.handles
     assert lab.numbers == numbers
     lab.close()
+
+
+def test_a_class_turned_by_a_right_angle_shows_no_correlation():
+    turn = np.array([[np.cos(np.pi / 2), -1], [1, np.cos(np.pi / 2)]])
+    turned = Gaussian([0, 0], turn @ np.diag([4, 1]) @ turn.T)
+    lab = labs.explore(BayesClassifier([turned, Gaussian([1, 1], np.eye(2))]))
+    assert [repr(v) for name, v in lab.settings.items() if name.startswith("rho")] == ["0.0"] * 2

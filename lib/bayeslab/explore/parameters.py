@@ -116,7 +116,7 @@ def _part(part: Part, tag: str, view: Array, features: list[str]) -> Part:
             )
         part.make = lambda mean, sigma: Gaussian(mean, sigma**2)
         if density.dim == 2:
-            rho = float(f"{density.cov[0, 1] / spreads.prod():.12g}")
+            rho = round(float(density.cov[0, 1] / spreads.prod()), 12) + 0.0  # no −0 or 1e-17
             part.parameters[f"rho{tag}"] = Parameter(
                 "correlation ρ", rho, (-0.96, 0.96), (-0.9999, 0.9999)
             )
