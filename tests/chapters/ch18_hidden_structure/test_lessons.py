@@ -236,9 +236,11 @@ def test_the_digits_variance_and_the_errors_of_qda():
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     wrong = [cross_val_predict(make_pipeline(PCA(m), QDA()), X, y, cv=folds) != y for m in counts]
     assert [float(f"{100 * each.mean():.2g}") for each in wrong] == [35, 9.2, 3.5, 1.6, 2.1]
-    assert (X.max(axis=0) == 0).any()
-    with pytest.raises(ValueError, match="singular"):
-        QDA().fit(X, y)
+    inked = X[:, X.max(axis=0) > 0]  # removing the pixels that are always blank does not help
+    assert (inked[y == 0].max(axis=0) == 0).any()
+    for pixels in (X, inked):
+        with pytest.raises(ValueError, match="singular"):
+            QDA().fit(pixels, y)
 
 
 def test_the_units_choose_the_penguins_first_component():
