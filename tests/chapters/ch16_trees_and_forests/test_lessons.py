@@ -222,6 +222,15 @@ def test_one_tree_on_spam_remembers_copies():
 
 
 @slow
+def test_large_leaves_make_more_mistakes_but_cheaper_ones():
+    trees = {str(n): DecisionTreeClassifier(min_samples_leaf=n, random_state=0) for n in (1, 50)}
+    costly = compare(load_dataset("spam"), loss=[[0, 9], [1, 0]], models=trees)
+    assert [costly.with_loss(None)[name].error for name in trees] == shown([10, 11], 0)
+    assert costly["50"].risk < costly["priors only"].risk == shown(39, 0)
+    assert costly["1"].risk > costly["priors only"].risk
+
+
+@slow
 def test_a_forest_and_boosting_on_spam():
     trees = spam_mistakes(RandomForestClassifier(random_state=0))
     boosts = spam_mistakes(HistGradientBoostingClassifier(random_state=0))

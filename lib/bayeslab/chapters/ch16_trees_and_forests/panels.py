@@ -17,7 +17,7 @@ from bayeslab.plots.wording import percent
 
 VIEW = (-3.5, 3.5), (-2.5, 2.5)
 FEATURES = ("x₁", "x₂")
-TRAINING: dict[str, Any] = {"color": style.dark(2), "linestyle": style.dashes(2)}
+TRAINING: dict[str, Any] = {"color": style.dark(2), "linestyle": style.dashes(2), "linewidth": 1.6}
 TRUE: dict[str, Any] = {"color": style.INK, "linestyle": "-", "linewidth": 1.8}
 # Of a split that is being tried, or has just been added.
 NEW_SPLIT: dict[str, Any] = {"color": style.dark(3), "linewidth": 2.6, "zorder": 5}

@@ -139,14 +139,14 @@ def best_threshold(rng: Generator) -> Problem | None:
     labels = [rf"$\omega_{k + 1}$" for k in y]
 
     def picture(ax: Axes) -> None:
-        """The gain of each threshold. The points lie along the bottom, marked by their class."""
+        """The gain of each threshold. Along the bottom, circles are ω₁ and squares are ω₂."""
         ax.vlines(places, 0, gains, color=style.GREY)
         ax.plot(places[best], gain, "*", color=style.INK, ms=14)
         for k in range(2):
-            heights, name = np.full((y == k).sum(), -0.08 * gain), style.subscript("ω", k)
-            ax.plot(x[y == k], heights, style.marker(k), color=style.colour(k), label=name)
+            heights = np.full((y == k).sum(), -0.08 * gain)
+            ax.plot(x[y == k], heights, style.marker(k), color=style.colour(k))
         ax.set(xlabel="x", ylabel="gain", xticks=x)
-        ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+        ax.locator_params(axis="y", nbins=4, steps=[1, 2, 5, 10])
 
     statement = f"""
         Seven training points have one feature. A stump asks whether $x$ is at most some threshold,
