@@ -103,6 +103,13 @@ def test_with_one_feature_the_edges_are_uprights(ax):
     assert {place[0] for place in ringed(ax)} == {1, 3}
 
 
+def test_a_crowd_of_rings_is_drawn_finely(ax):
+    many, y = TRUTH.sample(1000, 1)
+    plot(model := SVC().fit(many, y), many, y, ax=ax)
+    assert ringed(ax) == rows(model.support_vectors_)
+    assert drawn.labelled(ax, "rings")[""].get_mew() < 0.5
+
+
 def test_three_classes_have_support_vectors_but_no_one_street(ax):
     y = Y + (X[:, 0] > 13)
     plot(model := SVC().fit(X, y), X, y, ax=ax)

@@ -18,6 +18,7 @@ from bayeslab.theory.any_rule import as_rule
 EDGE: dict[str, Any] = {"color": style.INK, "linewidth": 1.2, "linestyle": (0, (1, 1.6))}
 RING: dict[str, Any] = {"linestyle": "none", "marker": "o", "mfc": "none", "mec": style.INK}
 _MACHINES = {"SVC", "NuSVC", "LinearSVC"}
+_CROWD = 150
 _ON_THE_EDGE = 1.002  # scikit-learn's fit stops once the margins are right to about 0.001
 
 
@@ -29,8 +30,10 @@ def edges(ax: Axes, grid: Grid, scores: Array) -> None:
 
 
 def rings(ax: Axes, places: Array, size: float = 7, **look: Any) -> Artist:
-    """Ring points that were drawn at this size."""
+    """Ring points that were drawn at this size. A crowd gets fine rings, or it would be a blot."""
     usual = {"ms": 1.5 * size + 3.5, "mew": 1, "zorder": 4.5, "gid": style.ANSWER, "label": "rings"}
+    if len(places) > _CROWD:
+        usual |= {"ms": size + 3, "mew": 0.3}
     return marks.curve(ax, places[:, 0], places[:, 1], **{**RING, **usual, **look})
 
 

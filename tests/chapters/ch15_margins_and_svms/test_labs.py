@@ -97,6 +97,18 @@ def test_xor_has_no_street_even_with_a_soft_margin():
     assert "w = 0" in repr(labs.widest_street(points=corners, soft=True))
 
 
+def test_markers_are_hollow_when_the_curves_are_for_another_setting():
+    def face():
+        return drawn.labelled(drawn.panel(lab).figure.axes[1], "true")[""].get_mfc()
+
+    lab = labs.c_and_width("Wider, with a large C")
+    assert face() == "none" and "for C = 100, but the curves are for C = 1." in repr(lab)
+    lab.set(against="C")
+    assert face() == "none" and "for h = 2, but the curves are for h = 0.5." in repr(lab)
+    lab.set(width=10**-0.3)
+    assert face() != "none" and "hollow" not in repr(lab)
+
+
 def test_the_grid_gives_the_bayes_error():
     assert arches.bayes_error() == approx(arches.TRUTH.error(), abs=2e-4)
 

@@ -11,7 +11,7 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
+from sklearn.svm import SVC, LinearSVC
 
 from bayeslab import (
     LDA,
@@ -70,6 +70,7 @@ def test_the_widest_street_beside_the_perceptron_lda_and_the_soft_street():
         assert streets.hard(X[kept], y[kept]).w == approx(found.w)
     assert len(errors) == 470 and supports == {2, 3}
     assert 100 * np.mean(errors, axis=0) == approx([7.6, 5.5, 5.3, 4.0, 4.4], abs=0.05)
+    assert 0.5 < np.mean([soft < hard - 1e-6 for _, _, hard, _, soft in errors]) < 0.6
 
 
 def test_a_smaller_c_gives_a_wider_street():
@@ -175,6 +176,7 @@ def test_the_tumours():
     assert errors[0, :2] == approx([0.08, 0.02], abs=0.005)
     assert errors[:, :2].mean(axis=0) == approx([0.08, 0.02], abs=0.008)
     assert (errors[:, 2] < errors[:, 1]).sum() >= 4
+    assert np.mean(decided(SVC(C=1000), 0) != data.y) == approx(0.05, abs=0.005)
     variances = np.sort(data.X.var(axis=0))
     assert variances[-2:].sum() / variances.sum() == approx(0.99, abs=0.005)
     assert np.sqrt(variances[[0, -1]]) == approx([0.003, 569], rel=0.001, abs=5e-4)
@@ -197,6 +199,47 @@ def test_subgradient_descent_almost_reaches_the_minimum(n):
         ).sum(1)
         excess.append(E[0] / E[1] - 1)
     assert 0 <= min(excess) <= max(excess) < 0.01
+
+
+@pytest.mark.slow
+def test_a_small_c_fails_only_if_one_class_is_larger():
+    assert arches.sample(2)[1].sum() == 44 and arches.trial(0.01, 0.5, 2).machine.w0 > 0.9
+    new, labels = arches.TRUTH.sample(2000, 0)
+    for seed in range(1, 6):
+        X, y = arches.TRUTH.sample(200, seed)
+        for squares, error in [(40, 0.12), (44, 0.5)]:
+            rows = np.r_[np.flatnonzero(y)[:squares], np.flatnonzero(1 - y)[: 80 - squares]]
+            model = SVC(C=0.01, gamma=2).fit(X[rows], y[rows])
+            assert 1 - model.score(new, labels) == approx(error, abs=0.05)
+            assert model.intercept_[0] == approx(float(squares > 40), abs=0.1)
+
+
+@pytest.mark.slow
+def test_platt_scaling_is_almost_exact_for_a_linear_machine_and_lost_beyond_the_bumps():
+    for seed in range(1, 5):
+        linear, bumps = (
+            CalibratedClassifierCV(SVC(kernel=kernel), ensemble=False)
+            .fit(*LINE.sample(1000, seed))
+            .predict_proba([[0.5], [2], [10]])[:, 1]
+            for kernel in ("linear", "rbf")
+        )
+        assert linear == approx(expit([1, 4, 20]), abs=0.05)
+        assert seed > 1 or linear[:2] == approx([0.72, 0.98], abs=0.005)
+        assert bumps[2] == approx(0.5, abs=0.12)
+
+
+@pytest.mark.slow
+def test_linear_svc_penalises_the_intercept():
+    def error(model, shift):
+        fits = (model.fit(X + shift, y) for X, y in samples)
+        return np.mean(
+            [blobs.true_error(m.coef_[0], m.intercept_[0] + shift * m.coef_.sum()) for m in fits]
+        )
+
+    samples = [blobs.TRUTH.sample(100, seed) for seed in range(10)]
+    usual = error(SVC(kernel="linear"), 100)
+    assert error(LinearSVC(), -2.5) == approx(usual, abs=0.005)
+    assert error(LinearSVC(), 100) > 5 * usual
 
 
 def test_the_default_width_for_standardised_features():

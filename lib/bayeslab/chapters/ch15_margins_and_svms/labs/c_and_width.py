@@ -108,11 +108,19 @@ def c_and_width(
     keep(left, _backdrop)
 
     (places, curves), here = _curves(against), np.log10(width if against == _WIDTH else C)
+    other, held = (C, _FIRST_C) if against == _WIDTH else (width, _FIRST_WIDTH)
+    apart = abs(other / held - 1) > 0.01  # a slider's steps come only this near to the first value
     keep(errors, _key)
     for name, height in _measures(C, width).items():
         ax, look = counts if name == "count" else errors, _PENS[name] | {"gid": style.ANSWER}
         marks.curve(ax, places, curves[name], **look | {"marker": ""})
-        marks.curve(ax, [here], [height], mec="white", label=name, zorder=4, **look)
+        face, rim = ("none", look["color"]) if apart else (look["color"], "white")
+        marks.curve(ax, [here], [height], mfc=face, mec=rim, label=name, zorder=4, **look)
+
+    right = f"On the right, the markers show this fit, and the curves are for {_HELD[against]}."
+    if apart:
+        present = f"{'C' if against == _WIDTH else 'h'} = {given(float(f'{other:.3g}'))}"
+        right = f"The hollow markers are for {present}, but the curves are for {_HELD[against]}."
 
     return Readout(
         {
@@ -123,6 +131,6 @@ def c_and_width(
         },
         caption=(
             "Solid: the boundary. Dotted: scores of ±1. Rings: support vectors. Dashed: Bayes. "
-            f"On the right, the markers show this fit, and the curves are for {_HELD[against]}."
+            + right
         ),
     )

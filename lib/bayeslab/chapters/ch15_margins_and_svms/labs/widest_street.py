@@ -72,8 +72,8 @@ def widest_street(
         raise ImpossibleSetting(_NO_LINE)
     if np.ptp(X @ found.w) < streets.ROUNDING:
         raise ImpossibleSetting(
-            "The best weights are w = 0, so every point gets the same score and there is no "
-            "street. No line helps with these points."
+            "The best weights are w = 0, or very nearly, so every point gets the same score and "
+            "there is no street. Move a point, or add one."
         )
 
     pictures.street_between(ax, found, X, y)
