@@ -13,7 +13,7 @@ from sklearn.neural_network import MLPClassifier
 from bayeslab import kernels, labs
 from bayeslab.chapters.ch17_neural_network import training, truths
 from bayeslab.chapters.ch17_neural_network.labs.two_units import LABELS, POINTS
-from bayeslab.chapters.ch17_neural_network.labs.watch_it_learn import Recipe, run
+from bayeslab.chapters.ch17_neural_network.labs.watch_it_learn import _DATA, Recipe, losses, run
 from tests import drawn
 from tests.hand import drag
 
@@ -142,3 +142,13 @@ def test_one_end_of_a_line_follows_the_hand_and_the_other_stays(moved, other):
     handles = lab._gestures.handles
     assert handles[f"{moved} end of line 2"].point == pytest.approx((-1.84, -1.38), abs=0.04)
     assert handles[f"{other} end of line 2"].point == pytest.approx(before, abs=0.04)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", labs.watch_it_learn.presets)
+def test_the_losses_stay_below_the_legend_at_every_step(preset):
+    """The legend's lower edge is at a loss of about 1."""
+    settings = labs.watch_it_learn.presets[preset]
+    n, batch = _DATA[settings.get("data", "80, all in each step")]
+    recipe = Recipe(n=n, batch=batch, **{k: v for k, v in settings.items() if k in Recipe._fields})
+    assert np.max([losses(recipe, step) for step in range(101)]) < 0.9

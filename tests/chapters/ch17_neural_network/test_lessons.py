@@ -222,3 +222,68 @@ def test_64_units_misread_about_two_percent_of_the_digits_and_beat_softmax():
         wrong = misread(MLPClassifier((64,), learning_rate_init=0.01, tol=1e-3, random_state=seed))
         assert wrong.mean() == pytest.approx(0.022, abs=0.003)
         assert binomtest((wrong & ~softmax).sum(), (wrong ^ softmax).sum()).pvalue < 0.05
+
+
+def test_the_training_loss_rises_late_because_the_penalty_undoes_an_overshoot():
+    def late(alpha=0.1, **options):
+        path = training.descend(training.random_start(4, 1), X, t, alpha, 1, 100, **options)
+        weights = [np.append(*each) for each in path[60::10]]
+        rows = [[penalised(q, X, t, 0)[0], penalised(q, X, t)[0], q @ q] for q in weights]
+        return np.diff(rows, axis=0).T
+
+    X, t = Recipe().points
+    L, E, squares = late()
+    assert (L > 0).all() and (E < 0).all() and (squares < 0).all()
+    assert (late(alpha=0)[0] < 0).all() and (late(momentum=0)[0] < 0).all()
+
+
+@slow
+def test_a_bad_starting_size_mainly_costs_time():
+    def error(size, seed):
+        start = training.random_start(4, seed, size)
+        end = training.descend(start, *truths.sample("XOR", 80, seed), 0.1, 1, 300)[-1]
+        return truths.true_error(partial(training.scores, end), "XOR")
+
+    errors = [np.mean([error(size, seed) for seed in SAMPLES]) for size in (0.01, 0.5, 5)]
+    assert errors == pytest.approx([0.08, 0.08, 0.09], abs=0.005)
+
+
+@slow
+def test_overfitting_needs_no_separation_and_its_time_depends_on_the_problem():
+    unseparated = 0
+    for sample in SAMPLES:
+        X, t = (recipe := Recipe(sample=sample, units=12, alpha=0)).points
+        unseparated += ((training.scores(run(recipe)[-1], X) > 0) != t).any()
+    assert unseparated == pytest.approx(20, abs=2)
+    for sample in range(1, 11):
+        recipe = Recipe("arches", 500, sample, units=12, alpha=0)
+        assert losses(recipe, 100)[LOSS] < losses(recipe, 20)[LOSS]
+
+
+@slow
+def test_weight_decay_keeps_its_lead_when_cross_validation_chooses_alpha():
+    def held_out(recipe):
+        (X, t), total = recipe.points, 0
+        for out in np.arange(80) % 3 == np.c_[:3]:
+            start = training.random_start(12, 1)
+            end = training.descend(start, X[~out], t[~out], recipe.alpha, 1, 100)[-1]
+            total += training.cross_entropy(training.scores(end, X[out]), t[out]).sum()
+        return total
+
+    offered = [[Recipe(sample=s, units=12, alpha=a) for a in (0.1, 0.3, 1)] for s in SAMPLES]
+    means = np.mean([measured(min(each, key=held_out)) for each in offered], axis=0)
+    assert means[LOSS] == pytest.approx(0.17, abs=0.005)
+    assert means[ERROR] == pytest.approx(0.065, abs=0.002)
+
+
+@slow
+def test_the_network_learns_the_priors_of_its_training_points():
+    new = truths.sample("XOR", 5000, 0)[0]
+    even = new[np.abs(truths.log_odds("XOR", new[:, 1:])) < 0.4]
+    outputs = []
+    for seed in range(1, 6):
+        X, t = truths.sample("XOR", 2000, seed)
+        kept = (t == 0) | (np.arange(2000) % 4 == 0)
+        end = training.descend(training.random_start(8, seed), X[kept], t[kept], 0.1, 1, 200)[-1]
+        outputs.append(expit(training.scores(end, even)))
+    assert np.mean(outputs) == pytest.approx(0.2, abs=0.05)

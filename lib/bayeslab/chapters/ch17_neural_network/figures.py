@@ -109,7 +109,7 @@ def forward_and_back() -> Figure:
 
 
 def two_valleys() -> Figure:
-    shares = np.linspace(-0.25, 1.25, 301)
+    shares = np.linspace(-0.4, 1.4, 361)
     between = [(_V + c * (_V[::-1] - _V), _W + c * (_W[[0, 2, 1]] - _W)) for c in shares]
     scores = np.array([training.scores(network, _CORNERS) for network in between])
     losses = training.cross_entropy(scores, _LABELS).mean(axis=1)
