@@ -24,6 +24,11 @@ def starts_of(lab):
     return np.array([[lab.settings[f"start{j}_{axis}"] for axis in "xy"] for j in (1, 2, 3)])
 
 
+def place_of(lab, name):
+    texts = [each for each in artists_of(panel(lab)) if hasattr(each, "get_text")]
+    return np.array(next(each.get_position() for each in texts if each.get_text() == name))
+
+
 def scikit_learn_em(X, starts, tol=1e-10, extra=0.0):
     count, d = starts.shape
     begin = {"weights_init": [1 / count] * count, "precisions_init": [np.eye(d)] * count}
@@ -143,3 +148,21 @@ def test_equal_classes_have_no_fisher_direction():
     drag(lab, "mean of ω₂", 0, 0)
     assert "Fisher has none" in repr(lab)
     assert as_number(lab.numbers["Bayes error"]) == 0.5
+
+
+@pytest.mark.parametrize("preset", labs.em_steps.presets)
+def test_the_components_numbers_are_clear_of_the_points(preset):
+    lab = labs.em_steps(preset)
+    X = groups.points(lab.settings["data"])
+    for name, start in zip("123", starts_of(lab), strict=True):
+        place = place_of(lab, name)
+        assert np.linalg.norm(place - start) < 1.6
+        assert (np.abs(X - place) / (0.3, 0.38)).max(axis=1).min() > 1
+
+
+@pytest.mark.parametrize("preset", ["End to end", "Far apart"])
+def test_the_names_of_two_equal_directions_are_beside_the_line_and_apart(preset):
+    lab = labs.variance_or_separation(preset)
+    pca, fisher = place_of(lab, "PCA"), place_of(lab, "Fisher")
+    assert np.abs([pca, fisher]).min() > 0.5
+    assert np.linalg.norm(pca - fisher) > 1

@@ -5,6 +5,7 @@ from itertools import islice
 import numpy as np
 import pytest
 from scipy import optimize, stats
+from sklearn.cluster import KMeans
 from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
@@ -12,10 +13,20 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from bayeslab import LDA, QDA, LogisticRegression, kernels, labs, load_dataset
+from bayeslab import (
+    LDA,
+    QDA,
+    BayesClassifier,
+    Gaussian,
+    LogisticRegression,
+    kernels,
+    labs,
+    load_dataset,
+)
 from bayeslab.chapters.ch13_curved_boundaries.labs import too_flexible
-from bayeslab.chapters.ch18_hidden_structure import groups, runs
+from bayeslab.chapters.ch18_hidden_structure import exercises, groups, runs
 from bayeslab.chapters.ch18_hidden_structure.figures import ARCHES
+from bayeslab.numerics.errors import NoExactMethod
 
 pytestmark = pytest.mark.slow
 FIVE = np.array([[0.0], [1], [2], [5], [7]])
@@ -276,3 +287,67 @@ def test_the_labs_grid_gives_the_true_error_of_unfinished_fits_too(data):
         error = 1 - table[optimize.linear_sum_assignment(table, maximize=True)].sum()
         within = 0.0005 if error < 0.05 else 0.003  # the lab shows one decimal, or none
         assert groups.true_error(state, data) == pytest.approx(error, abs=within)
+
+
+def test_on_other_samples_about_eight_starts_in_ten_succeed():
+    rng, good = np.random.default_rng(0), []
+    for seed in range(100, 200):
+        X = groups.points(groups.COMPACT, seed)
+        end = after(40, runs.em(X, some_points(X, rng)))
+        good.append(end.collapsed is None and groups.true_error(end, groups.COMPACT) < 0.04)
+    assert np.mean(good) == pytest.approx(0.8, abs=0.06)
+
+
+def test_components_that_start_equal_stay_equal():
+    end = after(100, runs.em(groups.points(groups.COMPACT), OPENING[[0, 0, 2]]))
+    assert end.means[0] == pytest.approx(end.means[1])
+
+
+def test_k_means_splits_a_large_round_group_and_misses_a_small_one():
+    for rare, low, high in [(0.5, 0, 0.04), (0.03, 0.25, 0.5)]:
+        truth = BayesClassifier([Gaussian([x, 0], np.eye(2)) for x in (0, 4)], [1 - rare, rare])
+        X, y = truth.sample(3000, 0)
+        wrong = np.mean(KMeans(2, n_init=10, random_state=0).fit_predict(X) != y)
+        assert low < min(wrong, 1 - wrong) <= high
+
+
+def test_ten_starts_from_k_means_often_miss_the_long_groups():
+    def missed(seed, **settings):
+        X = groups.points(groups.LONG, seed)
+        fit = GaussianMixture(3, n_init=10, random_state=0, **settings).fit(X)
+        state = runs.State(fit.weights_, fit.means_, fit.covariances_, None, 0)
+        return groups.true_error(state, groups.LONG) > 0.05
+
+    seeds = range(10)  # half of the samples in the text, to save time
+    assert sum(map(missed, seeds)) >= 3
+    assert sum(missed(seed, init_params="random_from_data", tol=1e-5) for seed in seeds) <= 1
+
+
+def test_far_apart_the_means_win_without_causing_most_of_the_variance():
+    assert labs.variance_or_separation("Far apart").numbers["variances of x₁, x₂"] == "4.00, 4.25"
+    oblique = labs.variance_or_separation(mean_x=4, mean_y=2.5)
+    (_, pca), (_, fisher) = oblique._frame.readout.table.cells
+    assert pca != fisher, "distance alone does not make the directions agree"
+
+
+def test_the_projects_bayes_error_may_need_a_simulation():
+    truth = BayesClassifier([Gaussian(np.eye(4)[k], (k + 1) * np.eye(4)) for k in range(3)])
+    with pytest.raises(NoExactMethod):
+        truth.error()
+    X, y = truth.sample(20_000, 1)
+    assert truth.simulate().error == pytest.approx(np.mean(truth.predict(X) != y), abs=0.01)
+
+
+def test_eight_iterations_are_enough_for_the_build_lab():
+    exercise = exercises.EXERCISES["18.build"]
+    truth, fitted = exercise.showing.problem, exercise.showing.classifier
+    new = truth.sample(5000, 0)[0]
+
+    def longer(X, starts, iterations, extra):
+        assert iterations == 8
+        return exercise.right(X, starts, 50, extra)
+
+    for seed in range(1, 11):
+        sample = truth.sample(100, seed)
+        short, long = (fitted(fit, truth, *sample).predict(new) for fit in (exercise.right, longer))
+        assert np.mean(short != long) < 0.005

@@ -18,7 +18,7 @@ _STRIPES = BayesClassifier(
         for places in [(-3, 1), (-1, 3)]
     ]
 )
-_ITERATIONS, _EXTRA = 20, 0.01
+_ITERATIONS, _EXTRA = 8, 0.01  # more iterations hardly change the fit, and slow the lab
 
 
 def _e_step(X: Any, weights: Any, means: Any, covs: Any) -> Any:
@@ -96,8 +96,9 @@ class _Library:
     def fit(self, X: Any, y: Any) -> None:
         self._model = _on_sample(_fit_mixture, None, X, y)
 
-    def predict(self, X: Any) -> Any:
-        return self._model.predict(X)
+    def exact_rule(self) -> Any:
+        """A rule with smooth scores is much quicker to draw than one that only decides."""
+        return self._model
 
 
 def _share(first: Any, second: Any) -> Any:

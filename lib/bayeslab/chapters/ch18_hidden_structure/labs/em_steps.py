@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bayeslab.chapters.ch18_hidden_structure import groups, runs
+from bayeslab.chapters.ch18_hidden_structure.room import first_free
 from bayeslab.chapters.ch18_hidden_structure.runs import State
 from bayeslab.lab_parts.panels import plane_panel
 from bayeslab.live import Readout, Stepper, choice, handle, lab, slider, toggle
@@ -24,6 +25,7 @@ _FAR = 20  # outside the picture
 _SURE = 0.9  # a point with a smaller largest responsibility is drawn as shared
 _STARTS = [(f"start{j}_x", f"start{j}_y") for j in (1, 2, 3)]
 _OPENING = (-1.0, 3.0), (0.0, 0.0), (1.0, -3.0)
+_AROUND = np.vstack([radius * plane.CIRCLE.T[:-1:3] for radius in (0.7, 0.9, 1.1, 1.3, 1.5)])
 
 
 def _starting_at(*places: tuple[float, float]) -> dict[str, float]:
@@ -44,6 +46,22 @@ def _run(data: str, method: str, floor: bool, starts: tuple[Any, ...]) -> list[S
     X, means = groups.points(data), np.array(starts, dtype=float)
     states = runs.em(X, means, FLOOR * floor) if method == EM else runs.k_means(X, means)
     return list(islice(states, LAST + 1))
+
+
+@lru_cache(maxsize=16)
+def _number_places(data: str, method: str, floor: bool, starts: tuple[Any, ...]) -> Array:
+    """Find room for each start's number. It suits the whole run, so it stays still during Play."""
+    run = _run(data, method, floor, starts)
+    means = np.array([each.means for each in run[::2]])
+    paths = np.linspace(means[:3][:-1], means[:3][1:], 8)  # the first steps are the long ones
+    taken = np.vstack([groups.points(data), means.reshape(-1, 2), paths.reshape(-1, 2)])
+    if (j := run[-1].collapsed) is not None:
+        taken = np.vstack([taken, means[-1, j] + 0.4 * plane.CIRCLE.T[::6]])
+    for start in means[0]:
+        places = start + _AROUND
+        in_view = (np.abs(places) < (5.7, 4.1)).all(axis=1)
+        taken = np.vstack([taken, first_free(places[in_view], taken, np.array([0.32, 0.4]))])
+    return taken[-3:]
 
 
 def _panels(figure: Figure, method: Any) -> Any:
@@ -101,14 +119,15 @@ def _dragged(j: int, x: float, y: float) -> dict[str, float]:
     return dict(zip(_STARTS[j], (x, y), strict=True))
 
 
-def _means(ax: Axes, so_far: list[State]) -> None:
-    """Draw each mean's path, with a handle on its start."""
+def _means(ax: Axes, so_far: list[State], number_places: Array) -> None:
+    """Draw each mean's path, with a handle and a number at its start."""
     for j, path in enumerate(np.array([each.means for each in so_far[::2]]).transpose(1, 0, 2)):
         (x, y), colour = path[0], style.dark(j)
         marks.curve(ax, path[:, 0], path[:, 1], color=colour, linewidth=1.1, zorder=5)
         marks.curve(ax, path[-1:, 0], path[-1:, 1], zorder=6, **style.class_mean(j))
         marks.curve(ax, [x], [y], marker="o", ms=4, color=colour, zorder=6)
-        marks.label(ax, x, y, str(j + 1), (17, 8 - 8 * j), color=colour, weight="bold")
+        across, up = number_places[j]
+        marks.label(ax, across, up, str(j + 1), color=colour, weight="bold", zorder=6)
         handle(ax, x, y, f"start {j + 1}", partial(_dragged, j), color=style.colour(j))
 
 
@@ -191,7 +210,7 @@ def em_steps(
     state = so_far[-1]
 
     _points(main, groups.points(data), state.responsibilities)
-    _means(main, so_far)
+    _means(main, so_far, _number_places(data, method, floor, starts))
     _progress(side, so_far)
     if method == EM:
         _ellipses(main, state)

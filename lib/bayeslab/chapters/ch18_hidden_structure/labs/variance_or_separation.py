@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bayeslab import kernels
+from bayeslab.chapters.ch18_hidden_structure.room import first_free
 from bayeslab.lab_parts.panels import plane_panel
 from bayeslab.live import Readout, Table, handle, lab, slider
 from bayeslab.numerics.checks import Array
@@ -16,6 +17,7 @@ from bayeslab.plots.wording import number, percent
 _VIEW, _EACH = (-6.5, 6.5), 60
 _NOISE = np.random.default_rng(4).normal(size=(2, _EACH, 2))
 _POSITIONS = np.linspace(-3.6, 3.6, 145)  # in standard deviations of all the projections
+_LEGEND = np.mgrid[-6:-3.9:0.5, 4.8:6.5:0.5].reshape(2, -1).T  # the corner that it covers
 _PENS: dict[str, dict[str, Any]] = {
     "PCA": {"color": style.dark(2), "linestyle": "-", "linewidth": 2.2},
     "Fisher": {"color": style.dark(3), "linestyle": style.dashes(3), "linewidth": 2.2},
@@ -39,6 +41,22 @@ def _classes(ax: Axes, mean: Array, sds: Array) -> None:
     key = {"linestyle": "none", "ms": 6}
     looks = [key | {"marker": style.marker(k), "color": style.colour(k)} for k in (0, 1)]
     marks.legend(ax, dict(zip(("ω₁", "ω₂"), looks, strict=True)), (0, 0.99))
+
+
+def _lines(ax: Axes, directions: dict[str, Array], X: Array) -> None:
+    """Draw each direction, with its name beside it, clear of the points and of the other line."""
+    lines = [np.outer(np.linspace(-9, 9, 61), v) for v in directions.values()]
+    taken = np.vstack([X.clip(-6.2, 6.2), _LEGEND, *lines])
+    for (name, v), end in zip(directions.items(), (1, -1), strict=False):
+        along = v * np.copysign(1, end * v @ (1, -0.9))  # the two names prefer opposite ends
+        normal, reach = np.array([-along[1], along[0]]), np.array([0.17 * len(name) + 0.35, 0.5])
+        aside = normal * (np.abs(normal) @ reach + 0.05)
+        steps = np.outer([*np.arange(7, 2, -0.5), *np.arange(-7, -2, 0.5)], along)
+        places = (steps[:, None] + np.outer([1, -1, 2, -2], aside)).reshape(-1, 2)
+        x, y = first_free(places[(np.abs(places) + reach < _VIEW[1]).all(axis=1)], taken, reach)
+        plane.straight_line(ax, normal, 0, **_PENS[name])
+        marks.label(ax, x, y, name, color=_PENS[name]["color"], size=11, gid=style.ANSWER)
+        taken = np.vstack([taken, (x, y) + reach * plane.CIRCLE.T[::5]])
 
 
 def _projected(ax: Axes, centre: float, sd: float) -> None:
@@ -101,9 +119,9 @@ def variance_or_separation(
     else:
         caption = "The classes are the same, so no direction separates them, and Fisher has none."
 
+    _lines(main, directions, np.vstack([_NOISE[0] * sds - mean, _NOISE[1] * sds + mean]))
     cells = []
-    for (name, v), side, along in zip(directions.items(), sides, (0.97, 0.03), strict=False):
-        plane.named_line(main, np.array([0, -v[1], v[0]]), name, along, **_PENS[name])
+    for v, side in zip(directions.values(), sides, strict=False):
         centre, sd = kernels.projection(v, mean, within)
         _projected(side, abs(centre), sd)
         error = kernels.gaussian_tails(0, abs(centre), sd)[0]
