@@ -144,3 +144,7 @@ def bagged() -> Any:
 
 def twenty_stumps() -> Any:
     return boosting_steps("Twenty stumps")
+
+
+def stumps_on_xor() -> Any:
+    return boosting_steps("XOR")
