@@ -9,7 +9,9 @@ from bayeslab.app import course
 from benchmarks import exports, fitting, frames, homework, memory, opening, survey
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-parser.add_argument("--chapters", nargs="+", default=[*_folders.chapters_with("exercises"), "A", "C"])
+parser.add_argument(
+    "--chapters", nargs="+", default=[*_folders.chapters_with("exercises"), "A", "C"]
+)
 parser.add_argument("--dense", action="store_true", help="also drag at a pixel density of 2")
 PARTS: dict[str, Callable[[], None]] = {
     "kernel": survey.report,
