@@ -158,3 +158,10 @@ def test_adaboost_shows_the_sum_of_its_stumps():
     ]
     least = min(min(errors), 1 - max(errors))
     assert drawn.as_number(lab.numbers["its weighted error ε"]) == approx(least, abs=5e-4)
+
+
+def test_the_title_says_what_the_sizes_of_the_points_show():
+    lab = labs.boosting_steps()
+    assert "weights" in drawn.panel(lab, 0).get_title()
+    lab.set(method="gradient boosting")
+    assert "residuals" in drawn.panel(lab, 0).get_title()

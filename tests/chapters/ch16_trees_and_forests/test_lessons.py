@@ -19,7 +19,12 @@ from sklearn.tree import DecisionTreeClassifier
 
 from bayeslab import compare, kernels, load_dataset
 from bayeslab.chapters.ch16_trees_and_forests import boosting, growing
-from bayeslab.chapters.ch16_trees_and_forests.known_classes import bayes_error, training_set, truth
+from bayeslab.chapters.ch16_trees_and_forests.known_classes import (
+    bayes_error,
+    cell_masses,
+    training_set,
+    truth,
+)
 from bayeslab.chapters.ch16_trees_and_forests.labs.boosting_steps import boosted
 from bayeslab.chapters.ch16_trees_and_forests.labs.grow_a_tree import grown
 from bayeslab.chapters.ch16_trees_and_forests.labs.many_trees import forest, out_of_bag_error
@@ -201,6 +206,71 @@ def test_deeper_trees_solve_xor_where_stumps_cannot():
     assert np.mean([boosted("XOR", s, "gradient boosting").errors[1, -1] for s in SAMPLES]) > 0.45
     deeper = GradientBoostingClassifier(max_depth=3, random_state=0)
     assert np.mean([error_of(deeper.fit(*training_set("XOR", s)), "XOR") for s in (1, 2, 41)]) < 0.1
+
+
+@slow
+def test_the_best_size_depends_on_the_sample():
+    curves = [grown("arches", s, "entropy").errors[:, 1] for s in SAMPLES]
+    assert np.mean([curve[8] for curve in curves]) == shown(19.0)
+    best = [curve.argmin() for curve in curves]
+    assert (min(best), max(best)) == (3, 21)
+
+
+@slow
+def test_the_table_holds_the_best_of_all_prunings():
+    nodes = grown("arches", 41, "entropy").nodes
+
+    def cheapest(node, price):
+        """The total and the number of leaves."""
+        leaf = (nodes.counts[node].min() + price, 1)
+        if nodes.feature[node] == growing.LEAF:
+            return leaf
+        left, right = (cheapest(nodes.left[node] + side, price) for side in range(2))
+        return min(leaf, (left[0] + right[0], left[1] + right[1]))
+
+    assert [cheapest(0, 1), cheapest(0, 4)] == [(23, 11), (40, 3)]
+
+
+@slow
+def test_greed_costs_more_than_a_depth_of_three():
+    edges = np.r_[-np.inf, np.linspace(-1.6, 1.6, 17), np.inf]
+    masses = cell_masses("arches", edges, edges)
+
+    @cache
+    def least(a, b, c, d, depth):
+        errors = [masses[:, a:b, c:d].sum(axis=(1, 2)).min()]
+        if (rest := depth - 1) >= 0:
+            errors += [least(a, i, c, d, rest) + least(i, b, c, d, rest) for i in range(a + 1, b)]
+            errors += [least(a, b, c, i, rest) + least(a, b, i, d, rest) for i in range(c + 1, d)]
+        return min(errors)
+
+    assert least(0, 18, 0, 18, 3) == shown(14.6)
+    tree = DecisionTreeClassifier(max_depth=3, random_state=0)
+    greedy = [error_of(tree.fit(*truth("arches").sample(30_000, s))) for s in (1, 2, 3)]
+    assert np.mean(greedy) == approx(0.16, abs=0.007)
+
+
+@slow
+def test_stumps_could_get_three_clusters_of_xor_but_boosting_does_not():
+    halves = np.array([-np.inf, 0, np.inf])
+    first, second = cell_masses("XOR", halves, halves)
+    scores = np.add.outer([0, 1], [0, 1]) - 1.5  # the sum of two stumps
+    assert np.where(scores > 0, first, second).sum() == shown(27, 0)
+    edges = np.linspace(-6, 6, 25)
+    first, second = cell_masses("XOR", edges, edges)
+    assert all(first.sum(axis=j) == approx(second.sum(axis=j)) for j in range(2))
+    stumps = GradientBoostingClassifier(max_depth=1, random_state=0)
+    assert error_of(stumps.fit(*truth("XOR").sample(3000, 1)), "XOR") > 0.4
+
+
+@slow
+def test_a_forest_needs_large_leaves_as_well_as_more_data():
+    X, y = truth("arches").sample(6000, 1)
+    full, large = (
+        error_of(RandomForestClassifier(50, min_samples_leaf=least, random_state=0).fit(X, y))
+        for least in (1, 30)
+    )
+    assert full == approx(0.16, abs=0.007) and large < 0.15
 
 
 def spam_mistakes(model, seed=0):

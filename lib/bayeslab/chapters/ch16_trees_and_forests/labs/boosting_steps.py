@@ -54,13 +54,15 @@ def boosted(classes: str, sample: int, method: str, rate: float = 1.0) -> Run:
     return Run(rounds, mosaic, rules, np.array([training, [mosaic.error(each) for each in rules]]))
 
 
-def _panels(figure: Figure, classes: str) -> Any:
+def _panels(figure: Figure, arrangement: tuple[str, str]) -> Any:
+    classes, method = arrangement
     axes = figure.subplot_mosaic("ab;cc", height_ratios=[2, 1])
     chart = panels.error_panel(axes["c"], 0, 0.68 if classes == "XOR" else 0.39, "round")
     ticks = [1, 2, 5, 10, 20, 50, 100, 200]
     chart.set_xticks(np.log10(ticks), list(map(str, ticks)))
     chart.set_xlim(-0.05, 2.95)
-    new = panels.points_panel(axes["a"], "the weights and the new stump")
+    shown = "weights" if method == ADABOOST else "residuals"
+    new = panels.points_panel(axes["a"], f"the {shown} and the new stump")
     return new, panels.points_panel(axes["b"], "the sum of all so far"), chart
 
 
@@ -103,7 +105,7 @@ def _chart(ax: Axes, classes: str, sample: int, method: str, rate: float) -> Non
     },
     panels=_panels,
     size=(720, 450),
-    arrangement=lambda settings: settings["classes"],
+    arrangement=lambda settings: (settings["classes"], settings["method"]),
     hidden=lambda settings: ["rate"] if settings["method"] == ADABOOST else [],
     ranges=lambda _: {"rounds": (1, ROUNDS)},
     repeatable=True,
@@ -117,9 +119,9 @@ def boosting_steps(
     classes: str = choice("classes", list(CENTRES)),
     sample: int = slider("sample number", TYPICAL, 1, SAMPLES),
 ) -> Readout:
-    """On the left, 150 points drawn larger the more they weigh in this round, and the one straight
-    cut that those weights choose. On the right, the regions of the sum of all the cuts so far, with
-    the dashed Bayes boundary. Below, the training and true errors after each round.
+    """On the left, 150 points drawn larger the greater their weight or residual in this round, and
+    the one straight cut that these choose. On the right, the regions of the sum of all the cuts so
+    far, with the dashed Bayes boundary. Below, the training and true errors after each round.
     """
     (new, together, chart), run = axes, boosted(classes, sample, method, rate)
     (X, y), last = training_set(classes, sample), rounds - 1
