@@ -31,7 +31,7 @@ SHOWN = ".bayeslab-screen:not([hidden])"
 SIZE = "(screen) => screen.content.getBoundingClientRect().width / screen.content.offsetWidth"
 
 
-# All fourteen would take a quarter of CI's time. These have every kind of screen.
+# All the chapters would take a quarter of CI's time. These have every kind of screen.
 @pytest.mark.parametrize("chapter", ["1", "4", "7", "10", "11"])
 def test_a_clicker_steps_through_a_live_chapter_with_no_network(browser, chapter):
     with web.presenter(chapter) as server:

@@ -100,6 +100,7 @@ def test_it_is_described_and_has_presets(lab):
     assert len(lab._lab.presets) >= 2
 
 
+@pytest.mark.slow
 def test_every_preset_draws_and_reopens_from_its_line_of_python(lab):
     for name in presets(lab):
         assert lab._panel.active_preset() == name
