@@ -98,8 +98,11 @@ def simulated_tests() -> tuple[float, Array]:
     Z, digits = _along_fishers_directions()
     world = QDA().fit(Z, digits).bayes_
     model = LDA().fit(*world.sample(len(Z), seed=0))
-    tests = [1 - model.score(*world.sample(450, seed=2 + i)) for i in range(200)]
-    return 100 * model.simulate(100_000, seed=1, under=world).error, 100 * np.array(tests)
+
+    def error(n: int, seed: int) -> float:
+        return 100 * (1 - model.score(*world.sample(n, seed)))
+
+    return error(100_000, 1), np.array([error(450, 2 + i) for i in range(200)])
 
 
 def many_test_sets() -> Figure:

@@ -7,15 +7,10 @@ import numpy as np
 from sklearn import config_context
 from sklearn.svm import SVC
 
+from bayeslab.lab_parts import clusters
 from bayeslab.numerics.checks import Array, Indices
-from bayeslab.theory.bayes import BayesClassifier
-from bayeslab.theory.densities import Mixture
-from bayeslab.theory.gaussian import Gaussian
 
-_ARCH = np.array([(-1.7, -0.2), (-0.7, 1.1), (0.6, 0.3)])
-TRUTH = BayesClassifier(
-    [Mixture([Gaussian(side * mean, 0.16 * np.eye(2)) for mean in _ARCH]) for side in (1, -1)]
-)
+TRUTH = clusters.clustered(clusters.ARCHES, 0.16)
 POINTS = 80
 # The midpoints of the cells over which a true error is summed.
 _CELL = 0.03

@@ -7,28 +7,20 @@ from functools import cache, lru_cache
 import numpy as np
 from scipy.special import ndtr
 
+from bayeslab.lab_parts import clusters
 from bayeslab.numerics.checks import Array, Indices
 from bayeslab.theory.bayes import BayesClassifier
-from bayeslab.theory.densities import Mixture
-from bayeslab.theory.gaussian import Gaussian
 
 POINTS, SAMPLES = 150, 50
 TYPICAL = 41  # the sample that the labs open on: its errors are near the means of all
-_ARCH = np.array([(-1.7, -0.2), (-0.7, 1.1), (0.6, 0.3)])
 _SIGMA = 0.5
 # The centres of the clusters, by class. All the clusters of a problem are equally likely.
-CENTRES = {
-    "arches": np.array([_ARCH, -_ARCH]),
-    "XOR": np.array([[(-1.0, 1), (1, -1)], [(1, 1), (-1, -1)]]),
-}
+CENTRES = {"arches": clusters.ARCHES, "XOR": clusters.XOR}
 
 
 @cache
 def truth(name: str) -> BayesClassifier:
-    covariance = _SIGMA**2 * np.eye(2)
-    return BayesClassifier(
-        [Mixture([Gaussian(centre, covariance) for centre in own]) for own in CENTRES[name]]
-    )
+    return clusters.clustered(CENTRES[name], _SIGMA**2)
 
 
 @cache

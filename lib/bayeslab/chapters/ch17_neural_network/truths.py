@@ -8,27 +8,18 @@ import numpy as np
 
 from bayeslab import kernels
 from bayeslab.chapters.ch17_neural_network.training import cross_entropy
+from bayeslab.lab_parts import clusters
 from bayeslab.numerics.checks import Array
 from bayeslab.theory.bayes import BayesClassifier
-from bayeslab.theory.densities import Mixture
 from bayeslab.theory.gaussian import Gaussian
 
 Score = Callable[[Array], Array]  # from rows (1, x₁, x₂) to their scores
-CORNERS = np.array([[-1.0, 1], [1, -1], [1, 1], [-1, -1]])  # two of ω₁, and then two of ω₂
-_ARCH = np.array([(-1.7, -0.2), (-0.7, 1.1), (0.6, 0.3)])
-
-
-def _clusters(first: Array, second: Array, sigma: float) -> BayesClassifier:
-    return BayesClassifier(
-        [Mixture([Gaussian(m, sigma**2 * np.eye(2)) for m in means]) for means in (first, second)]
-    )
-
-
+CORNERS = clusters.XOR.reshape(4, 2)  # two of ω₁, and then two of ω₂
 TRUTHS = {
-    "XOR": _clusters(CORNERS[:2], CORNERS[2:], 0.5),
+    "XOR": clusters.clustered(clusters.XOR, 0.5**2),
     "ring": BayesClassifier([Gaussian([0, 0], sigma**2 * np.eye(2)) for sigma in (0.4, 1.2)]),
-    "arches": _clusters(_ARCH, -_ARCH, 0.4),
-    "tight XOR": _clusters(CORNERS[:2], CORNERS[2:], 0.3),
+    "arches": clusters.clustered(clusters.ARCHES, 0.4**2),
+    "tight XOR": clusters.clustered(clusters.XOR, 0.3**2),
 }
 
 

@@ -19,6 +19,7 @@ from bayeslab.chapters.ch18_hidden_structure.labs.variance_or_separation import 
     variance_or_separation,
 )
 from bayeslab.data.bundled import load_dataset
+from bayeslab.lab_parts import clusters
 from bayeslab.lab_parts.panels import plane_panel
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import plane, style
@@ -27,10 +28,7 @@ from bayeslab.theory.densities import Mixture
 from bayeslab.theory.gaussian import Gaussian
 
 _FIVE, _FIVE_STARTS = np.array([[0.0], [1], [2], [5], [7]]), np.array([[0.0], [3]])
-_ARCH = np.array([(-1.7, -0.2), (-0.7, 1.1), (0.6, 0.3)])
-ARCHES = BayesClassifier(
-    [Mixture([Gaussian(side * mean, 0.16 * np.eye(2)) for mean in _ARCH]) for side in (1, -1)]
-)
+ARCHES = clusters.clustered(clusters.ARCHES, 0.16)
 
 
 def _pen(j: int) -> dict[str, Any]:

@@ -9,19 +9,14 @@ from matplotlib.figure import Figure
 
 from bayeslab.chapters.ch13_curved_boundaries import polynomial
 from bayeslab.chapters.ch13_curved_boundaries.error_grid import ErrorGrid
+from bayeslab.lab_parts import clusters
 from bayeslab.lab_parts.panels import plane_panel
 from bayeslab.live import Readout, Table, choice, keep, lab, log_slider, slider, toggle
 from bayeslab.numerics.checks import Array
 from bayeslab.plots import marks, plane, probability, style
 from bayeslab.plots.wording import given, percent
-from bayeslab.theory.bayes import BayesClassifier
-from bayeslab.theory.densities import Mixture
-from bayeslab.theory.gaussian import Gaussian
 
-_ARCH = np.array([(-1.7, -0.2), (-0.7, 1.1), (0.6, 0.3)])
-TRUTH = BayesClassifier(
-    [Mixture([Gaussian(side * mean, 0.16 * np.eye(2)) for mean in _ARCH]) for side in (1, -1)]
-)
+TRUTH = clusters.clustered(clusters.ARCHES, 0.16)
 _POINTS, _DEGREES, _TOP = 80, range(1, 10), 0.42
 _ALPHAS = (100, 10, 1, 0.1, 0.01, 0.001, 0.0001)  # falling, so that a tie goes to the firmer prior
 _PENS: dict[str, dict[str, Any]] = {
