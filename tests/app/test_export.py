@@ -77,6 +77,14 @@ def test_what_cannot_be_exported_is_reported_with_its_cell(tmp_path, cell, said)
     assert loss.startswith("Cell 2: ") and said in loss
 
 
+def test_a_cells_warning_is_kept_but_not_what_the_kernel_logs_as_it_ends(tmp_path, capfd):
+    source = """import atexit, os, warnings
+atexit.register(os.write, 2, b"Traceback")
+warnings.warn("too few rows")"""
+    (said,) = run(write(tmp_path, [code(source)]), 0).cells[0].outputs
+    assert "too few rows" in said.text and capfd.readouterr().err == ""
+
+
 def test_a_picture_on_the_web_is_taken_into_the_file(tmp_path):
     (tmp_path / "teal.png").write_bytes(teal())
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)

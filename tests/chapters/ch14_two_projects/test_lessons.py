@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
-from scipy import special, stats
+from scipy import ndimage, special, stats
 from sklearn import metrics
 from sklearn.base import clone
 from sklearn.datasets import load_digits
-from sklearn.model_selection import train_test_split
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import PredefinedSplit, cross_val_predict, train_test_split
+from sklearn.pipeline import make_pipeline
 
 from bayeslab import (
     LDA,
@@ -185,6 +187,23 @@ def test_lda_decides_by_the_nine_directions_alone():
     whole = LDA().fit(X[::2], y[::2])
     Z = whole.transform(X)
     assert (LDA().fit(Z[::2], y[::2]).predict(Z) == whole.predict(X)).all()
+
+
+@pytest.mark.parametrize(("directions", "error"), [(2, 31.1), (9, 5.5)])
+def test_the_errors_along_fishers_directions_are_scikit_learns(directions, error):
+    X, y = digits()
+    steps = make_pipeline(LinearDiscriminantAnalysis(n_components=directions), LDA())
+    read = cross_val_predict(steps, X, y, cv=PredefinedSplit(stratified_folds(y, 5, 0)))
+    assert 100 * np.mean(read != y) == pytest.approx(error, abs=0.05)
+
+
+def test_the_table_of_shifted_digits():
+    X, y = digits()
+    held = stratified_folds(y, 5, 0) == 0
+    model, images = clone(SOFTMAX).fit(X[~held], y[~held]), X[held].reshape(-1, 8, 8)
+    moved = [ndimage.shift(images, (0, 0, by), order=0).reshape(-1, 64) for by in (0, -1, 1)]
+    errors = [100 * np.mean(model.predict(each) != y[held]) for each in moved]
+    assert errors == pytest.approx([2.2, 55.6, 58.9], abs=0.05)
 
 
 def test_softmax_weights_are_differences_between_the_digits():

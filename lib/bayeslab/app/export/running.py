@@ -1,6 +1,7 @@
 """Run a notebook for export, so that its labs record themselves and its widgets become outputs."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -20,11 +21,13 @@ def run(path: Path, seconds: float, quiet: bool = False) -> NotebookNode:
         notebook,
         kernel_name="python3",
         coalesce_streams=True,
-        extra_arguments=["--IPKernelApp.log_level=ERROR"],
         resources={"metadata": {"path": path.parent}},
     )
     client.reset_execution_trackers()
-    with client.setup_kernel(env=os.environ | {RECORD_FOR: str(seconds)}):
+    # What a cell writes or raises comes in its outputs. The rest is ipykernel's own log, which
+    # can end in a harmless traceback when its threads race to shut down.
+    environment = os.environ | {RECORD_FOR: str(seconds)}
+    with client.setup_kernel(env=environment, stderr=subprocess.DEVNULL):
         for index, cell in enumerate(notebook.cells):
             if not quiet and ("labs." in cell.source or sys.stdout.isatty()):
                 end = "\r" if sys.stdout.isatty() else "\n"

@@ -142,7 +142,7 @@ def six_clusters() -> Figure:
         left.plot(*X[y == k].T, style.marker(k), color=style.colour(k), ms=3.5)
         for place in places[k]:
             right.text(*place, style.subscript("ω", k), ha="center", va="center", size=14)
-    left.set(title="400 points", xlabel="x₁", ylabel="x₂", xlim=(-4, 4), ylim=(-3, 3.5))
+    left.set(title="400 points: ● ω₁, ■ ω₂", xlabel="x₁", ylabel="x₂", xlim=(-4, 4), ylim=(-3, 3.5))
     right.set(title="the Bayes rule", xlabel="x₁")
     return figure
 

@@ -3,13 +3,27 @@
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from sklearn.base import clone
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from bayeslab.chapters.ch14_two_projects.labs.draw_a_digit import draw_a_digit, training_digits
-from bayeslab.chapters.ch14_two_projects.labs.spam_filter import spam_filter, training_mail
+from bayeslab.chapters.ch14_two_projects.labs.draw_a_digit import (
+    MODELS,
+    draw_a_digit,
+    training_digits,
+)
+from bayeslab.chapters.ch14_two_projects.labs.spam_filter import (
+    held_out_log_odds,
+    spam_filter,
+    training_mail,
+)
+from bayeslab.learning.cross_validation import stratified_folds
 from bayeslab.learning.lda import LDA
 from bayeslab.learning.qda import QDA
-from bayeslab.numerics.checks import Array
+from bayeslab.numerics.checks import Array, Indices
 from bayeslab.plots import style
 
 
@@ -66,6 +80,28 @@ def six_messages() -> Figure:
     return figure
 
 
+def every_threshold() -> Figure:
+    figure = Figure((7.6, 3.1), layout="constrained")
+    filters = [
+        ("Gaussian naive Bayes", "Gaussian naive Bayes", 100),
+        ("logistic, logs", "logistic on logs", 7),
+    ]
+    for ax, (model, title, end) in zip(figure.subplots(1, 2), filters, strict=True):
+        good, spam = held_out_log_odds(model, True)
+        t = np.r_[np.log(9), np.arange(-1, end + 0.1, 0.25)]  # the formula's, and those tried
+        count = len(good) + len(spam)
+        risk = (9 * (good > t[:, None]).sum(axis=1) + (spam <= t[:, None]).sum(axis=1)) / count
+        tuned = 1 + risk[1:].argmin()
+        ax.plot(t[1:], risk[1:], color=style.colour(2))
+        ax.axhline(len(spam) / count, color=style.GREY, linestyle="--", label="no filter")
+        ax.plot(t[0], risk[0], "o", color=style.INK, fillstyle="none", label="formula, ln 9")
+        ax.plot(t[tuned], risk[tuned], "o", color=style.INK, label="tuned")
+        ax.set(title=title, xlabel="threshold on the log odds", ylabel="held-out risk")
+        ax.set_ylim(bottom=0)
+    figure.axes[0].legend()
+    return figure
+
+
 def nine_to_one() -> Any:
     return spam_filter("Nine to one")
 
@@ -78,7 +114,55 @@ def letter_h() -> Any:
     return draw_a_digit("Letter H")
 
 
-def _along_fishers_directions() -> tuple[Array, Array]:
+def _tiles(
+    figure: Figure,
+    images: Array,
+    titles: list[str],
+    cmap: str = "gray_r",
+    clim: tuple[int, int] = (0, 1),
+) -> Axes:
+    """Draw 8 × 8 images in two rows, each with its title above it."""
+    ax, columns = figure.subplots(), len(images) // 2
+    pitch = 11 + 3 * titles[0].count("\n")
+    for i, (image, title) in enumerate(zip(images, titles, strict=True)):
+        x, y = 9 * (i % columns), pitch * (i // columns)
+        ax.imshow(image.reshape(8, 8), cmap, clim=clim, extent=(x, x + 8, y + 8, y))
+        ax.add_patch(Rectangle((x, y), 8, 8, fill=False, linewidth=0.8))
+        ax.text(x + 4, y - 0.5, title, ha="center", va="bottom")
+    ax.set(xlim=(-0.3, 9 * columns - 0.7), ylim=(pitch + 8.3, 8 - pitch))
+    ax.set_axis_off()
+    return ax
+
+
+def examples_and_means() -> Figure:
+    figure, (pixels, digits) = Figure((7.6, 2.1), layout="constrained"), training_digits()
+    classes = [pixels[digits == k] for k in range(10)]
+    images = [each[0] for each in classes] + [each.mean(axis=0) for each in classes]
+    ax = _tiles(figure, np.array(images), list("0123456789") * 2)
+    for height, label in [(4, "example"), (15, "mean")]:
+        ax.text(-0.7, height, label, rotation=90, ha="right", va="center")
+    return figure
+
+
+def softmax_weights() -> Figure:
+    figure = Figure((6.4, 2.8), layout="constrained")
+    weights = clone(MODELS["softmax"]).fit(*training_digits()).coef_
+    ax = _tiles(figure, weights, list("0123456789"), cmap="RdBu_r", clim=(-5, 5))
+    figure.colorbar(ax.images[0], label="weight", shrink=0.9)
+    return figure
+
+
+def surest_mistakes() -> Figure:
+    figure, (pixels, digits) = Figure((7.6, 2.5), layout="constrained"), training_digits()
+    folds = PredefinedSplit(stratified_folds(digits, 5, 0))
+    P = cross_val_predict(MODELS["softmax"], pixels, digits, cv=folds, method="predict_proba")
+    read, sure = P.argmax(axis=1), P.max(axis=1)
+    worst = sorted(np.flatnonzero(read != digits), key=lambda i: -sure[i])[:20]
+    _tiles(figure, pixels[worst], [f"{digits[i]} as {read[i]}\n{sure[i]:.2f}" for i in worst])
+    return figure
+
+
+def _along_fishers_directions() -> tuple[Array, Indices]:
     pixels, digits = training_digits()
     return LDA().fit(pixels, digits).transform(pixels), digits
 
@@ -87,7 +171,8 @@ def fishers_plane() -> Figure:
     figure, (Z, digits) = Figure((7.2, 3.4), layout="constrained"), _along_fishers_directions()
     ax = figure.subplots()
     for k in range(10):
-        look: dict[str, Any] = {"marker": f"${k}$", "s": 60, "color": style.dark(k)}
+        # The course has only six colours for classes.
+        look: dict[str, Any] = {"marker": f"${k}$", "s": 60, "color": colormaps["tab10"](k)}
         ax.scatter(*Z[digits == k, :2][:45].T, linewidths=0.3, **look)
     ax.set(xlabel="Fisher's first direction", ylabel="second direction")
     return figure

@@ -16,11 +16,11 @@ from bayeslab.learning.gaussian_nb import GaussianNB
 from bayeslab.learning.lda import LDA
 from bayeslab.learning.logistic import LogisticRegression
 from bayeslab.live import Matrix, Readout, choice, handle, lab, slider
-from bayeslab.numerics.checks import Array
+from bayeslab.numerics.checks import Array, Indices
 from bayeslab.plots import marks, style
 from bayeslab.plots.wording import number
 
-_MODELS = {
+MODELS = {
     "softmax": LogisticRegression(alpha=0.1, penalize_intercept=True),
     "LDA": LDA(),
     "Gaussian naive Bayes": GaussianNB(shrinkage=1e-6),
@@ -32,7 +32,7 @@ _SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 Ink = tuple[tuple[float, ...], ...]
 
 
-def training_digits() -> tuple[Array, Array]:
+def training_digits() -> tuple[Array, Indices]:
     """Give the pixels and the digits of the chapter's training set."""
     X, y = load_digits(return_X_y=True)
     X, _, y, _ = train_test_split(X / _FULL, y, stratify=y, random_state=0)
@@ -41,7 +41,7 @@ def training_digits() -> tuple[Array, Array]:
 
 @cache
 def _fitted(model: str) -> Any:
-    return clone(_MODELS[model]).fit(*training_digits())
+    return clone(MODELS[model]).fit(*training_digits())
 
 
 def _stroke(start: ArrayLike, end: ArrayLike) -> Array:
@@ -102,7 +102,7 @@ def draw_a_digit(
     axes: Any,
     shift: float = slider("shift sideways, pixels", 0.0, -2, 2, 0.1),
     pen: str = choice("pen", ["draw", "erase"]),
-    model: str = choice("model", list(_MODELS)),
+    model: str = choice("model", list(MODELS)),
     reject: float = slider("cost of a reject", 0.1, 0.01, 0.9, 0.01),
     pen_x: float = slider("pen across", float(_THREE["pen_x"]), -0.5, 7.5, 0.1),
     pen_y: float = slider("pen down", float(_THREE["pen_y"]), -0.5, 7.5, 0.1),

@@ -47,7 +47,7 @@ def training_mail() -> tuple[Array, Indices, list[str]]:
 
 
 @cache
-def _held_out(model: str, personal: bool) -> tuple[Array, Array]:
+def held_out_log_odds(model: str, personal: bool) -> tuple[Array, Array]:
     """Give the sorted log odds of the good messages and of the spam, each from the other four
     folds.
     """
@@ -72,7 +72,7 @@ def _panels(figure: Figure) -> Any:
 @cache
 def _counts(model: str, personal: bool) -> Array:
     """Give the histograms of the good messages and of the spam, one in each row."""
-    classes = _held_out(model, personal)
+    classes = held_out_log_odds(model, personal)
     return np.array([np.histogram(odds.clip(-_REACH, _REACH), _EDGES)[0] for odds in classes])
 
 
@@ -122,7 +122,7 @@ def spam_filter(
     threshold would give, with a dot at this one and a dashed line for no filter.
     """
     above, below = axes
-    good, spam = _held_out(model, personal)
+    good, spam = held_out_log_odds(model, personal)
     n, cut = len(good) + len(spam), float(np.log(cost))
     cuts = np.append(_CUTS, cut)
     lost = len(good) - np.searchsorted(good, cuts, "right")  # a tie is delivered
