@@ -33,7 +33,8 @@ class Machine(NamedTuple):
             np.exp(-np.minimum((axis[:, None] - centres) ** 2 / (2 * self.width**2), 30))
             for axis, centres in zip((across, up), self.vectors.T, strict=True)
         )
-        return (second * self.weights) @ first.T + self.w0
+        # With @, BLAS would start threads, which go on spinning and starve the browser.
+        return np.einsum("ik,jk->ij", second * self.weights, first) + self.w0
 
 
 class Trial(NamedTuple):
@@ -72,7 +73,7 @@ def trial(C: float, width: float, seed: int) -> Trial:
     wrong = (gram[:, kept] @ machine.weights + machine.w0 > 0) != y
     base, added = _masses()
     second = machine.over(_ACROSS, _UP).ravel() > 0
-    return Trial(machine, wrong.mean(), base + float(added @ second))
+    return Trial(machine, wrong.mean(), base + float(added[second].sum()))
 
 
 @lru_cache(maxsize=4)

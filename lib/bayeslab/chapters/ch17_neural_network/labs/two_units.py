@@ -98,14 +98,18 @@ def two_units(
     V = steepness * np.array([[-offset, *_direction(angle)] for angle, offset in lines])
     X, t = kernels.with_ones(POINTS), LABELS
 
-    def features(rows: Array) -> Array:
-        return kernels.with_ones(np.tanh(rows @ V.T) if bent else rows @ V.T)
+    def hidden(rows: Array) -> Array:
+        sums = rows @ V.T.astype(rows.dtype)  # the true error is summed in single precision
+        return np.tanh(sums) if bent else sums
 
-    Phi = features(X)
+    def score(rows: Array) -> Array:
+        return hidden(rows) @ w[1:].astype(rows.dtype) + float(w[0])
+
+    Phi = kernels.with_ones(hidden(X))
     w = kernels.logistic_newton(Phi, 2 * t - 1, np.zeros(3), _ALPHA * np.eye(3), 20)[0][-1]
     wrong = (Phi @ w > 0) != t
 
-    found = plane.outlines(left, lambda x: np.outer(features(kernels.with_ones(x)) @ w, [0, 1]), 56)
+    found = plane.outlines(left, lambda x: np.outer(score(kernels.with_ones(x)), [0, 1]), 56)
     plane.regions(left, found)
     plane.boundaries(left, found)
     keep(left, _points)
@@ -120,7 +124,7 @@ def two_units(
     return Readout(
         {
             "misclassified": f"{wrong.sum()} of {len(t)}",
-            "true error": percent(truths.true_error(lambda x: features(x) @ w, _CLASSES), 1),
+            "true error": percent(truths.true_error(score, _CLASSES), 1),
             "Bayes error": percent(truths.least(_CLASSES)[0], 2),
         },
         caption="Each unit is positive on the side of its name. Crosses mark the mistakes.",
