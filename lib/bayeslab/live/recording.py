@@ -20,7 +20,7 @@ Settings = dict[str, Any]
 Photograph = Callable[[], tuple[dict[str, Any], list[Stroke], list[Stroke]]]
 _MOST_FRAMES, _MOST_STOPS, _FEWEST_STOPS, _MOST_STEPS = 420, 31, 4, 61
 _OVERRUN = 3
-_MOST_BYTES = 1_400_000  # few labs come near it, so a chapter stays under 10 MB
+_MOST_BYTES = 1_400_000  # few labs come near it, so most chapters stay under 10 MB
 
 
 class Recording:
