@@ -7,16 +7,17 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from sklearn.base import clone
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from bayeslab.chapters.ch14_two_projects.labs.draw_a_digit import (
     MODELS,
     draw_a_digit,
+    fitted,
     training_digits,
 )
 from bayeslab.chapters.ch14_two_projects.labs.spam_filter import (
     held_out_log_odds,
+    mistakes,
     spam_filter,
     training_mail,
 )
@@ -90,7 +91,8 @@ def every_threshold() -> Figure:
         good, spam = held_out_log_odds(model, True)
         t = np.r_[np.log(9), np.arange(-1, end + 0.1, 0.25)]  # the formula's, and those tried
         count = len(good) + len(spam)
-        risk = (9 * (good > t[:, None]).sum(axis=1) + (spam <= t[:, None]).sum(axis=1)) / count
+        lost, missed = mistakes(good, spam, t)
+        risk = (9 * lost + missed) / count
         tuned = 1 + risk[1:].argmin()
         ax.plot(t[1:], risk[1:], color=style.colour(2))
         ax.axhline(len(spam) / count, color=style.GREY, linestyle="--", label="no filter")
@@ -146,7 +148,7 @@ def examples_and_means() -> Figure:
 
 def softmax_weights() -> Figure:
     figure = Figure((6.4, 2.8), layout="constrained")
-    weights = clone(MODELS["softmax"]).fit(*training_digits()).coef_
+    weights = fitted("softmax").coef_
     ax = _tiles(figure, weights, list("0123456789"), cmap="RdBu_r", clim=(-5, 5))
     figure.colorbar(ax.images[0], label="weight", shrink=0.9)
     return figure

@@ -40,7 +40,7 @@ def training_digits() -> tuple[Array, Indices]:
 
 
 @cache
-def _fitted(model: str) -> Any:
+def fitted(model: str) -> Any:
     return clone(MODELS[model]).fit(*training_digits())
 
 
@@ -129,7 +129,7 @@ def draw_a_digit(
 
     handle(pad, pen_x, pen_y, "pen", move, color=style.colour(1), press=lift)
 
-    posteriors = _fitted(model).predict_proba([seen.ravel() / _FULL])[0]
+    posteriors = fitted(model).predict_proba([seen.ravel() / _FULL])[0]
     best, second = np.argsort(-posteriors, kind="stable")[:2]
     for k, p in enumerate(posteriors):
         bar = marks.between([0, p], k - 0.38, k + 0.38)

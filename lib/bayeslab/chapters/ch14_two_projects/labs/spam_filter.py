@@ -59,6 +59,12 @@ def held_out_log_odds(model: str, personal: bool) -> tuple[Array, Array]:
     return np.sort(odds[y == 0]), np.sort(odds[y == 1])
 
 
+def mistakes(good: Array, spam: Array, cuts: Array) -> tuple[Indices, Indices]:
+    """From sorted log odds, count the good messages lost and the spams missed at each cut."""
+    lost = len(good) - np.searchsorted(good, cuts, "right")  # a tie is delivered
+    return lost, np.searchsorted(spam, cuts, "right")
+
+
 def _panels(figure: Figure) -> Any:
     above, below = figure.subplots(2, 1, sharex=True, height_ratios=[1.3, 1])
     above.set(xlim=(-_REACH - 0.3, _REACH + 0.3), ylim=(-3.7, 3.7), ylabel="messages", yticks=[])
@@ -124,9 +130,7 @@ def spam_filter(
     above, below = axes
     good, spam = held_out_log_odds(model, personal)
     n, cut = len(good) + len(spam), float(np.log(cost))
-    cuts = np.append(_CUTS, cut)
-    lost = len(good) - np.searchsorted(good, cuts, "right")  # a tie is delivered
-    missed = np.searchsorted(spam, cuts, "right")
+    lost, missed = mistakes(good, spam, np.append(_CUTS, cut))
     risks = (cost * lost + missed) / n
 
     keep(above, _histograms, model, personal)

@@ -102,12 +102,12 @@ def two_units(
         sums = rows @ V.T.astype(rows.dtype)  # the true error is summed in single precision
         return np.tanh(sums) if bent else sums
 
-    def score(rows: Array) -> Array:
-        return hidden(rows) @ w[1:].astype(rows.dtype) + float(w[0])
-
     Phi = kernels.with_ones(hidden(X))
     w = kernels.logistic_newton(Phi, 2 * t - 1, np.zeros(3), _ALPHA * np.eye(3), 20)[0][-1]
     wrong = (Phi @ w > 0) != t
+
+    def score(rows: Array) -> Array:
+        return hidden(rows) @ w[1:].astype(rows.dtype) + float(w[0])
 
     found = plane.outlines(left, lambda x: np.outer(score(kernels.with_ones(x)), [0, 1]), 56)
     plane.regions(left, found)
